@@ -1,0 +1,132 @@
+// Package git makes every call to git, through the real binary. Its own
+// commands run no hooks, except where a method says so.
+package git
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"makegood/internal/fault"
+	"makegood/internal/proc"
+)
+
+// Repo is one checkout of a repository.
+type Repo struct {
+	Dir    string `json:"dir"`
+	Common string `json:"git_dir"` // shared by all of its worktrees
+}
+
+// Hash is the full name of an object.
+type Hash string
+
+// Short is long enough to be unique in any real repository.
+func (h Hash) Short() string { return string(h[:min(len(h), 10)]) }
+
+// Open finds the checkout that holds dir.
+func Open(ctx context.Context, dir string) (Repo, error) {
+	out, err := Repo{Dir: dir}.run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
+	if err != nil {
+		return Repo{}, fault.Input("cd into your repository, or name it: make implement REPO=dir", "no git checkout here: %w", err)
+	}
+	top, common, _ := strings.Cut(out, "\n")
+	return Repo{top, common}, nil
+}
+
+// At is another worktree of the same repository.
+func (r Repo) At(dir string) Repo { return Repo{dir, r.Common} }
+
+// Private is a path for locks and caches, which `git clean` cannot reach.
+func (r Repo) Private(name string) string { return filepath.Join(r.Common, "makegood", name) }
+
+var policy = []string{
+	"git", "--no-optional-locks", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false",
+	"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "log.showSignature=false", "-c", "submodule.recurse=false",
+}
+
+// call holds what few commands need.
+type call struct {
+	stdin   string
+	timeout time.Duration
+	hooks   bool
+}
+
+func (r Repo) call(ctx context.Context, c call, args ...string) (string, error) {
+	cmd := proc.Cmd{Args: slices.Clone(policy), Dir: r.Dir, Timeout: c.timeout}
+	if !c.hooks {
+		cmd.Args = append(cmd.Args, "-c", "core.hooksPath=/dev/null")
+	}
+	cmd.Args = append(cmd.Args, args...)
+	if c.stdin != "" {
+		cmd.Stdin = strings.NewReader(c.stdin)
+	}
+	out, err := cmd.Output(ctx)
+	if err != nil {
+		verb := slices.IndexFunc(args, func(arg string) bool { return arg[0] != '-' && !strings.Contains(arg, "=") })
+		err = fmt.Errorf("git %s: %w", args[max(verb, 0)], err)
+	}
+	return string(out), err
+}
+
+func (r Repo) run(ctx context.Context, args ...string) (string, error) {
+	out, err := r.call(ctx, call{}, args...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+func (r Repo) do(ctx context.Context, args ...string) error {
+	_, err := r.run(ctx, args...)
+	return err
+}
+
+// list runs a command whose output is NUL-separated.
+func (r Repo) list(ctx context.Context, args ...string) ([]string, error) {
+	out, err := r.call(ctx, call{}, args...)
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+}
+
+// ask runs a command whose exit status 1 is an answer, not an error.
+func (r Repo) ask(ctx context.Context, args ...string) (out string, yes bool, err error) {
+	out, err = r.run(ctx, args...)
+	if proc.ExitStatus(err) == 1 {
+		return out, false, nil
+	}
+	return out, err == nil, err
+}
+
+// Config lists the settings that the repository's worktrees share, as key=value.
+func (r Repo) Config(ctx context.Context) ([]string, error) {
+	pairs, err := r.list(ctx, "config", "--local", "--list", "-z")
+	for i, pair := range pairs {
+		pairs[i] = strings.Replace(pair, "\n", "=", 1)
+	}
+	return pairs, err
+}
+
+// CheckIdentity fails if git would not know whom to name in a commit.
+func (r Repo) CheckIdentity(ctx context.Context) error {
+	if r.do(ctx, "var", "GIT_COMMITTER_IDENT") != nil {
+		return fault.Input(`git config --global user.name "Your Name" && git config --global user.email you@example.com`,
+			"git has no name and email to commit with")
+	}
+	return nil
+}
+
+// Relative turns a path as the user typed it into one from the checkout's root.
+func (r Repo) Relative(typed string) string {
+	absolute, _ := filepath.Abs(typed)
+	// Git reports the root with links resolved. The file itself need not exist.
+	for dir, rest := filepath.Dir(absolute), filepath.Base(absolute); dir != "/"; dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			absolute = filepath.Join(resolved, rest)
+			break
+		}
+	}
+	relative, err := filepath.Rel(r.Dir, absolute)
+	if err != nil {
+		return typed
+	}
+	return relative
+}

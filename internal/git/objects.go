@@ -1,0 +1,164 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"makegood/internal/fault"
+	"makegood/internal/proc"
+)
+
+// Object is an object and its content. The zero Object is one that does not exist.
+type Object struct {
+	Hash Hash
+	Data []byte
+}
+
+// Objects reads objects by any name that git knows, in one call.
+func (r Repo) Objects(ctx context.Context, names ...string) ([]Object, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	out, err := r.call(ctx, call{stdin: strings.Join(names, "\x00") + "\x00"}, "cat-file", "--batch", "-z")
+	if err != nil {
+		return nil, err
+	}
+	objects := make([]Object, len(names))
+	for i, name := range names {
+		if rest, missing := strings.CutPrefix(out, name+" missing\n"); missing {
+			out = rest
+			continue
+		}
+		header, rest, _ := strings.Cut(out, "\n")
+		out = rest
+		if fields := strings.Fields(header); len(fields) == 3 { // a submodule has no size
+			size, _ := strconv.Atoi(fields[2])
+			objects[i], out = Object{Hash(fields[0]), []byte(rest[:size])}, rest[size+1:]
+		}
+	}
+	return objects, nil
+}
+
+// Files reads paths from a commit; those that it lacks are left out.
+func (r Repo) Files(ctx context.Context, commit Hash, paths ...string) (map[string]Object, error) {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = string(commit) + ":" + path
+	}
+	objects, err := r.Objects(ctx, names...)
+	files := map[string]Object{}
+	for i, object := range objects {
+		if object.Hash != "" {
+			files[paths[i]] = object
+		}
+	}
+	return files, err
+}
+
+// File reads one path from a commit.
+func (r Repo) File(ctx context.Context, commit Hash, path string) (Object, error) {
+	files, err := r.Files(ctx, commit, path)
+	return files[path], err
+}
+
+// Entry is a file in a tree. The zero Entry is a file that is absent.
+type Entry struct {
+	Mode string
+	Blob Hash
+}
+
+// IsRegular is false for links, submodules and absent files.
+func (e Entry) IsRegular() bool { return strings.HasPrefix(e.Mode, "100") }
+
+// Tree lists the files of a commit, or those under the given folders.
+func (r Repo) Tree(ctx context.Context, commit Hash, under ...string) (map[string]Entry, error) {
+	lines, err := r.list(ctx, append([]string{"--literal-pathspecs", "ls-tree", "-r", "-z", "--full-tree", string(commit), "--"}, under...)...)
+	tree := make(map[string]Entry, len(lines))
+	for _, line := range lines {
+		meta, path, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(meta)
+		tree[path] = Entry{fields[0], Hash(fields[2])}
+	}
+	return tree, err
+}
+
+// Edit sets a path to an existing blob, or to Data if Blob is empty. With no Mode it removes the path.
+type Edit struct {
+	Path string
+	Entry
+	Data []byte
+}
+
+// Revision is a commit with its tree.
+type Revision struct{ Commit, Tree Hash }
+
+// Compose makes a commit on no branch: parent with the edits. It touches no
+// index, so its cost does not grow with the repository.
+func (r Repo) Compose(ctx context.Context, parent Hash, message string, edits []Edit) (Revision, error) {
+	var removals, writes strings.Builder
+	for _, edit := range edits {
+		switch path := quotePath(edit.Path); {
+		case edit.Mode == "":
+			fmt.Fprintf(&removals, "D %s\n", path)
+		case edit.Blob != "":
+			fmt.Fprintf(&writes, "M %s %s %s\n", edit.Mode, edit.Blob, path)
+		default:
+			fmt.Fprintf(&writes, "M %s inline %s\ndata %d\n%s\n", edit.Mode, path, len(edit.Data), edit.Data)
+		}
+	}
+	const ref = "refs/makegood/scratch" // reset before the import ends, so it is never written
+	stream := fmt.Sprintf("commit %s\nmark :1\ncommitter makegood <> 1 +0000\ndata %d\n%s\nfrom %s\n%s%sls \"\"\n\nget-mark :1\nreset %[1]s\n",
+		ref, len(message), message, parent, &removals, &writes)
+	out, err := r.call(ctx, call{stdin: stream}, "fast-import", "--quiet")
+	fields := strings.Fields(out) // mode, "tree", tree, commit
+	if err != nil || len(fields) < 4 {
+		return Revision{}, errors.Join(errors.New("compose a commit"), err)
+	}
+	return Revision{Hash(fields[len(fields)-1]), Hash(fields[2])}, nil
+}
+
+func quotePath(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
+}
+
+// Commit makes a commit on no branch in the user's name, signed if their commits are.
+func (r Repo) Commit(ctx context.Context, timeout time.Duration, tree Hash, message string, parents ...Hash) (Hash, error) {
+	args := commitArgs(tree, parents)
+	if sign, _, _ := r.ask(ctx, "config", "--type=bool", "commit.gpgSign"); sign == "true" {
+		args = append(args, "-S")
+	}
+	out, err := r.call(ctx, call{stdin: message, timeout: timeout}, args...)
+	if errors.Is(err, proc.ErrTimeout) {
+		err = fault.New("unlock your signing key, or turn off commit.gpgsign for this repository",
+			"signing the commit did not finish (commit.gpgsign is on): %w", err)
+	}
+	return Hash(strings.TrimSpace(out)), err
+}
+
+// Graft makes a throwaway commit that gives tree other parents.
+func (r Repo) Graft(ctx context.Context, tree Hash, parents ...Hash) (Hash, error) {
+	identity := []string{"-c", "user.name=makegood", "-c", "user.email=makegood@invalid"}
+	out, err := r.call(ctx, call{stdin: "graft"}, append(identity, commitArgs(tree+"^{tree}", parents)...)...)
+	return Hash(strings.TrimSpace(out)), err
+}
+
+func commitArgs(tree Hash, parents []Hash) []string {
+	args := []string{"commit-tree", string(tree)}
+	for _, parent := range parents {
+		args = append(args, "-p", string(parent))
+	}
+	return args
+}
+
+// MergeTree merges two commits without a checkout. Conflicted files hold markers.
+func (r Repo) MergeTree(ctx context.Context, ours, theirs Hash) (tree Hash, conflicts []string, err error) {
+	fields, err := r.list(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(ours), string(theirs))
+	if len(fields) == 0 {
+		return "", nil, err
+	}
+	return Hash(fields[0]), fields[1:], nil
+}

@@ -1,0 +1,132 @@
+package git
+
+import (
+	"context"
+	"strings"
+	"time"
+)
+
+// Ref is a branch and the commit that it is on.
+type Ref struct {
+	Branch string `json:"branch"`
+	Commit Hash   `json:"commit"`
+}
+
+// Resolve returns the commit that rev names, or "" if there is none.
+func (r Repo) Resolve(ctx context.Context, rev string) (Hash, error) {
+	out, _, err := r.ask(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
+	return Hash(out), err
+}
+
+// Tip returns the commit that a local branch is on, or "" if there is no such branch.
+func (r Repo) Tip(ctx context.Context, branch string) (Hash, error) {
+	return r.Resolve(ctx, "refs/heads/"+branch)
+}
+
+// CurrentBranch is "" when HEAD is detached.
+func (r Repo) CurrentBranch(ctx context.Context) (string, error) {
+	out, _, err := r.ask(ctx, "symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(out, "refs/heads/"), err
+}
+
+// Contains reports whether commit is tip or one of its ancestors.
+func (r Repo) Contains(ctx context.Context, tip, commit Hash) (bool, error) {
+	if tip == commit {
+		return true, nil
+	}
+	_, yes, err := r.ask(ctx, "merge-base", "--is-ancestor", string(commit), string(tip))
+	return yes, err
+}
+
+// MergeBase is "" if a and b share no history that is here.
+func (r Repo) MergeBase(ctx context.Context, a, b Hash) (Hash, error) {
+	out, _, err := r.ask(ctx, "merge-base", string(a), string(b))
+	return Hash(out), err
+}
+
+// IsShallow reports whether part of the history was left out of the clone.
+func (r Repo) IsShallow(ctx context.Context) bool {
+	out, _ := r.run(ctx, "rev-parse", "--is-shallow-repository")
+	return out == "true"
+}
+
+// SetRef points a full ref name at commit.
+func (r Repo) SetRef(ctx context.Context, ref string, commit Hash) error {
+	return r.do(ctx, "update-ref", ref, string(commit))
+}
+
+// NamedRef is a full ref name with its commit and, if it is symbolic, its target.
+type NamedRef struct {
+	Name, Target string
+	Commit       Hash
+}
+
+// Refs lists the refs that match the patterns, by name.
+func (r Repo) Refs(ctx context.Context, patterns ...string) ([]NamedRef, error) {
+	return r.refs(ctx, patterns...)
+}
+
+// BranchesContaining lists the branches, here and on origin, that hold commit.
+func (r Repo) BranchesContaining(ctx context.Context, commit Hash) ([]NamedRef, error) {
+	return r.refs(ctx, "--contains", string(commit), "refs/heads", "refs/remotes/origin")
+}
+
+func (r Repo) refs(ctx context.Context, args ...string) (refs []NamedRef, err error) {
+	out, err := r.run(ctx, append([]string{"for-each-ref", "--format=%(objectname) %(refname) %(symref)"}, args...)...)
+	for line := range strings.Lines(out) {
+		fields := append(strings.Fields(line), "")
+		refs = append(refs, NamedRef{Commit: Hash(fields[0]), Name: fields[1], Target: fields[2]})
+	}
+	return refs, err
+}
+
+// Remote is one address of a remote, as it is configured.
+type Remote struct {
+	Name, URL string
+	PushOnly  bool
+}
+
+// Remotes lists the addresses of every remote.
+func (r Repo) Remotes(ctx context.Context) (remotes []Remote, err error) {
+	out, _, err := r.ask(ctx, "config", "--get-regexp", `^remote\..*\.(push)?url$`)
+	for line := range strings.Lines(out) {
+		key, url, _ := strings.Cut(strings.TrimSpace(line), " ")
+		name := key[len("remote."):strings.LastIndex(key, ".")]
+		remotes = append(remotes, Remote{name, url, strings.HasSuffix(key, ".pushurl")})
+	}
+	return remotes, err
+}
+
+const networkTimeout = 10 * time.Minute
+
+// OriginDefault asks origin for its default branch; it is "" if origin names none.
+func (r Repo) OriginDefault(ctx context.Context) (string, error) {
+	out, err := r.call(ctx, call{timeout: networkTimeout}, "ls-remote", "--symref", "origin", "HEAD")
+	if line, found := strings.CutPrefix(out, "ref: refs/heads/"); found {
+		return strings.Fields(line)[0], err
+	}
+	return "", err
+}
+
+// Fetch updates origin's branches that match the patterns, each of which holds one "*".
+func (r Repo) Fetch(ctx context.Context, patterns ...string) error {
+	args := []string{"fetch", "--quiet", "--prune", "--no-prune-tags", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "origin"}
+	for _, pattern := range patterns {
+		args = append(args, "+refs/heads/"+pattern+":refs/remotes/origin/"+pattern)
+	}
+	_, err := r.call(ctx, call{timeout: networkTimeout}, args...)
+	return err
+}
+
+// Push puts a commit on origin's branch, never by force. The user's pre-push
+// hook runs: it may upload large files or scan for secrets.
+func (r Repo) Push(ctx context.Context, ref Ref) error {
+	_, err := r.call(ctx, call{timeout: networkTimeout, hooks: true}, "push", "--quiet", "origin", string(ref.Commit)+":refs/heads/"+ref.Branch)
+	return err
+}
+
+// Revision pairs a commit with its tree.
+func (r Repo) Revision(ctx context.Context, commit Hash) (Revision, error) {
+	tree, err := r.run(ctx, "rev-parse", "--verify", "--end-of-options", string(commit)+"^{tree}")
+	return Revision{commit, Hash(tree)}, err
+}

@@ -1,0 +1,165 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"makegood/internal/disk"
+)
+
+// Worktree is a registered checkout.
+type Worktree struct {
+	Dir    string
+	Branch string // "" when detached
+	Head   Hash
+}
+
+// Worktrees lists every checkout of the repository.
+func (r Repo) Worktrees(ctx context.Context) (all []Worktree, err error) {
+	fields, err := r.list(ctx, "worktree", "list", "--porcelain", "-z")
+	for _, field := range fields {
+		switch key, value, _ := strings.Cut(field, " "); key {
+		case "worktree":
+			all = append(all, Worktree{Dir: value})
+		case "HEAD":
+			all[len(all)-1].Head = Hash(value)
+		case "branch":
+			all[len(all)-1].Branch = strings.TrimPrefix(value, "refs/heads/")
+		}
+	}
+	return all, err
+}
+
+// AddWorktree checks out a branch at dir, or a commit if ref names no branch.
+// A failure leaves nothing behind.
+func (r Repo) AddWorktree(ctx context.Context, dir string, ref Ref) error {
+	args := []string{"-c", "checkout.workers=0", "worktree", "add", "--quiet"}
+	switch {
+	case ref.Branch == "":
+		args = append(args, "--detach", dir, string(ref.Commit))
+	case ref.Commit == "":
+		args = append(args, dir, ref.Branch)
+	default:
+		args = append(args, "--no-track", "-b", ref.Branch, dir, string(ref.Commit))
+	}
+	err := r.alone(ctx, func() error { return r.do(ctx, args...) })
+	if err != nil && !disk.Exists(dir) && ref.Branch != "" && ref.Commit != "" {
+		_ = r.do(ctx, "update-ref", "-d", "refs/heads/"+ref.Branch, string(ref.Commit))
+	}
+	return err
+}
+
+// RemoveWorktree deletes dir and its registration, whatever state it is in.
+func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	return r.alone(ctx, func() error {
+		// Git refuses only when dir is not registered, which is the goal.
+		_ = r.do(ctx, "worktree", "remove", "--force", "--force", dir)
+		return nil
+	})
+}
+
+// Git trips over a worktree that another git is half-way through adding.
+func (r Repo) alone(ctx context.Context, change func() error) error {
+	lock, err := disk.Lock(ctx, r.Private("worktrees.lock"))
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	return change()
+}
+
+// OwnDir is where git keeps this linked worktree's index and HEAD; it is "" if there is none.
+func (r Repo) OwnDir() string {
+	link, _ := os.ReadFile(filepath.Join(r.Dir, ".git"))
+	dir := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
+	if dir != "" && !filepath.IsAbs(dir) {
+		dir = filepath.Join(r.Dir, dir)
+	}
+	if dir == "" || !disk.Exists(filepath.Join(dir, "index")) {
+		return ""
+	}
+	return dir
+}
+
+// DropStaleLocks removes what a killed git left in a linked worktree that nobody is using.
+func (r Repo) DropStaleLocks() {
+	if dir := r.OwnDir(); dir != "" {
+		_ = os.Remove(filepath.Join(dir, "index.lock"))
+		_ = os.Remove(filepath.Join(dir, "HEAD.lock"))
+	}
+}
+
+// Reset detaches the worktree at commit and removes every other file but those in keep.
+func (r Repo) Reset(ctx context.Context, commit Hash, keep []string) error {
+	clean := []string{"clean", "-ffdxq"}
+	for _, path := range keep {
+		clean = append(clean, "-e", "/"+strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path))
+	}
+	if err := r.do(ctx, "checkout", "--quiet", "--force", "--detach", string(commit)); err != nil {
+		return err
+	}
+	return r.do(ctx, clean...)
+}
+
+// UpdateSubmodules checks out the submodules, if there are any, and empties them of other files.
+func (r Repo) UpdateSubmodules(ctx context.Context) error {
+	if !disk.Exists(filepath.Join(r.Dir, ".gitmodules")) {
+		return nil
+	}
+	// Git forbids local submodules to protect a fresh clone; this project's code is about to be run anyway.
+	_, err := r.call(ctx, call{timeout: networkTimeout}, "-c", "protocol.file.allow=always", "submodule", "--quiet", "update", "--init", "--recursive", "--force")
+	return errors.Join(err, r.do(ctx, "submodule", "--quiet", "foreach", "--recursive", "git clean -ffdxq"))
+}
+
+// FastForward moves the checked-out branch to commit. It refuses rather than overwrite uncommitted work.
+func (r Repo) FastForward(ctx context.Context, commit Hash) error {
+	return r.do(ctx, "merge", "--quiet", "--ff-only", "--no-autostash", "--no-verify-signatures", string(commit))
+}
+
+// Rewind moves the checked-out branch back to commit. The files in revert go
+// back too; those in unstage keep their content as uncommitted changes.
+func (r Repo) Rewind(ctx context.Context, commit Hash, revert, unstage []string) error {
+	restore := func(paths []string, where ...string) error {
+		if len(paths) == 0 {
+			return nil
+		}
+		args := []string{"--literal-pathspecs", "restore", "--source=" + string(commit), "--pathspec-from-file=-", "--pathspec-file-nul"}
+		_, err := r.call(ctx, call{stdin: strings.Join(paths, "\x00")}, append(args, where...)...)
+		return err
+	}
+	if err := r.do(ctx, "reset", "--quiet", "--soft", string(commit)); err != nil {
+		return err
+	}
+	return errors.Join(restore(revert, "--staged", "--worktree"), restore(unstage, "--staged"))
+}
+
+// Dirty lists the files with uncommitted changes, new ones included.
+func (r Repo) Dirty(ctx context.Context) ([]string, error) {
+	paths, err := r.list(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+	for i := range paths {
+		paths[i] = paths[i][3:]
+	}
+	return paths, err
+}
+
+// Modified lists the tracked files that differ from the index.
+func (r Repo) Modified(ctx context.Context) ([]string, error) {
+	return r.list(ctx, "ls-files", "-z", "--modified")
+}
+
+// Untracked lists untracked and ignored paths; a wholly untracked folder is one path.
+func (r Repo) Untracked(ctx context.Context) ([]string, error) {
+	return r.list(ctx, "ls-files", "-z", "--others", "--directory")
+}
+
+// Ignores reports whether git ignores path.
+func (r Repo) Ignores(ctx context.Context, path string) (bool, error) {
+	_, yes, err := r.ask(ctx, "check-ignore", "--quiet", "--", path)
+	return yes, err
+}

@@ -1,0 +1,73 @@
+package proc
+
+import (
+	"os"
+	"syscall"
+	"time"
+)
+
+// entry is one living process.
+type entry struct {
+	pid, parent, session int
+	name                 string
+}
+
+// End ends pid and its descendants, whatever groups and sessions they moved to.
+func End(pid int) { end(map[int]bool{pid: true}, 0) }
+
+// Sweep ends every descendant of this process and every member of the session.
+func Sweep(session int) { end(map[int]bool{os.Getpid(): true}, session) }
+
+func end(known map[int]bool, session int) {
+	// All are frozen before any is signalled. Otherwise a gate could see its
+	// tests die and record that as a result.
+	frozen := map[int]entry{}
+	for growing := true; growing; {
+		growing = false
+		for _, p := range family(known, session) {
+			if _, done := frozen[p.pid]; !done {
+				frozen[p.pid], growing = p, true
+				_ = syscall.Kill(p.pid, syscall.SIGSTOP)
+			}
+		}
+	}
+	for _, p := range frozen {
+		if p.name != "git" { // git gets the grace period to finish, so that no checkout is left half updated
+			_ = syscall.Kill(p.pid, syscall.SIGTERM)
+		}
+	}
+	for _, p := range frozen {
+		_ = syscall.Kill(p.pid, syscall.SIGCONT)
+	}
+	for start := time.Now(); len(frozen) > 0 && time.Since(start) < 2*grace; time.Sleep(5 * time.Millisecond) {
+		left := family(known, session)
+		if len(left) == 0 {
+			return
+		}
+		for _, p := range left {
+			if time.Since(start) > grace {
+				_ = syscall.Kill(p.pid, syscall.SIGKILL)
+			}
+		}
+	}
+}
+
+// family lists the known processes and their descendants, this one aside. It
+// adds them to known, so that they are still found once their parents are gone.
+func family(known map[int]bool, session int) (members []entry) {
+	all := living()
+	for growing := true; growing; {
+		growing = false
+		for _, p := range all {
+			if !known[p.pid] && (known[p.parent] || session != 0 && p.session == session) {
+				known[p.pid], growing = true, true
+			}
+		}
+	}
+	for _, p := range all {
+		if known[p.pid] && p.pid != os.Getpid() {
+			members = append(members, p)
+		}
+	}
+	return members
+}

@@ -1,0 +1,47 @@
+package text
+
+import (
+	"bytes"
+	"strings"
+)
+
+// Secrets are values that must not reach a log, a prompt or a pull request.
+type Secrets []string
+
+// Shorter values, such as "true" or a port, would blank out ordinary words.
+const shortestSecret = 8
+
+var secretName = Pattern(`(?i)(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$`)
+
+// SecretsInEnv picks the values of variables that are named like credentials.
+func SecretsInEnv(env []string) (found Secrets) {
+	for _, pair := range env {
+		if name, value, _ := strings.Cut(pair, "="); len(value) >= shortestSecret && secretName().MatchString(name) {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+// SecretsInFile picks the values of a file such as .env, or the lines of a key file.
+func SecretsInFile(content string) (found Secrets) {
+	for line := range strings.Lines(content) {
+		if at := strings.IndexAny(line, "=:"); at >= 0 && strings.Trim(line[at:], "=\r\n") != "" {
+			line = line[at+1:]
+		}
+		if value := strings.Trim(line, "\"', \t\r\n"); len(value) >= shortestSecret && value[0] != '#' {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+// Hide replaces every secret in data.
+func (s Secrets) Hide(data []byte) []byte {
+	for _, secret := range s {
+		if bytes.Contains(data, []byte(secret)) {
+			data = bytes.ReplaceAll(data, []byte(secret), []byte("[hidden]"))
+		}
+	}
+	return data
+}
