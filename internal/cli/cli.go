@@ -1,0 +1,149 @@
+// Package cli is what every tool shares: flags, --jq, the sticky pipe and exit
+// statuses. Data goes to stdout and words for people to stderr.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"makegood/internal/config"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// Tool is a running tool.
+type Tool struct {
+	Ctx       context.Context // ends on SIGINT, SIGTERM or SIGHUP
+	Overrides config.Overrides
+	output
+}
+
+type common struct {
+	JQ      string           `name:"jq" placeholder:"EXPR" help:"Print what this jq expression makes of the output."`
+	Config  string           `placeholder:"FILE" help:"Read settings from FILE, not from the committed makegood.toml."`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// About describes a tool for its help.
+type About struct {
+	Name, Summary, Examples string
+	Settings                []any // the groups of config.Settings that it takes as flags
+}
+
+// Main parses the command line into flags, calls the Run(*Tool) error of the chosen command, and exits.
+func Main(flags any, about About) {
+	var shared common
+	settings, keys := settingFlags(about.Settings)
+	parser := kong.Must(flags, kong.Name(about.Name), kong.Description(about.Summary), kong.Embed(&shared), kong.Embed(settings.Interface()),
+		kong.Vars{"version": about.Name + " " + version()},
+		kong.Help(func(options kong.HelpOptions, ctx *kong.Context) error {
+			options.Compact = true
+			err := kong.DefaultHelpPrinter(options, ctx)
+			fmt.Printf("\nExamples:\n%s\n", text.Indent(about.Examples, "  "))
+			return err
+		}))
+	parsed, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		os.Exit(report(about.Name, fault.Input(about.Name+" --help", "%w", err)))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A closed terminal must not kill a tool between its work and its output.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	tool := &Tool{Ctx: ctx, Overrides: config.Overrides{Flags: givenFlags(settings.Elem(), keys)}}
+	if shared.Config != "" {
+		tool.Overrides.File, err = filepath.Abs(shared.Config)
+	}
+	if err = errors.Join(err, tool.filterWith(shared.JQ)); err == nil {
+		err = parsed.Run(tool)
+	}
+	if ctx.Err() != nil {
+		err = Exit(130)
+	}
+	stop()
+	os.Exit(report(about.Name, err))
+}
+
+// Exit is an error that only sets the exit status; the tool has already said why.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func report(name string, err error) int {
+	var exit Exit
+	if err == nil || errors.As(err, &exit) {
+		return int(exit)
+	}
+	verdict := verdictOf(err)
+	Say("%s: %s", name, verdict.Reason)
+	if verdict.Next != "" {
+		Say("next: %s", verdict.Next)
+	}
+	return verdict.Status.Exit()
+}
+
+func verdictOf(err error) job.Verdict {
+	if halt, ok := errors.AsType[*job.Halt](err); ok {
+		return halt.Verdict
+	}
+	return job.Unobserved(err)
+}
+
+// Say writes a line for people.
+func Say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, text.Plain(fmt.Sprintf(format, args...)))
+}
+
+// Repo is the checkout that the tool stands in.
+func (t *Tool) Repo() (git.Repo, error) { return git.Open(t.Ctx, "") }
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// settingFlags makes a struct with one flag for each setting of the groups.
+func settingFlags(groups []any) (flags reflect.Value, keys []string) {
+	var fields []reflect.StructField
+	for _, setting := range config.All() {
+		if !slices.ContainsFunc(groups, func(group any) bool { return reflect.TypeOf(group) == setting.Group }) {
+			continue
+		}
+		kind, extra := reflect.TypeFor[[]string](), `sep:"none" placeholder:"VALUE"`
+		if setting.IsSwitch() {
+			kind, extra = reflect.TypeFor[*bool](), `negatable:""`
+		}
+		tag := fmt.Sprintf(`name:%q help:%q group:"Settings" %s`, setting.Key, setting.Help, extra)
+		fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", len(fields)), Type: kind, Tag: reflect.StructTag(tag)})
+		keys = append(keys, setting.Key)
+	}
+	return reflect.New(reflect.StructOf(fields)), keys
+}
+
+func givenFlags(flags reflect.Value, keys []string) map[string][]string {
+	given := map[string][]string{}
+	for i, key := range keys {
+		switch value := flags.Field(i).Interface().(type) {
+		case []string:
+			given[key] = value
+		case *bool:
+			if value != nil {
+				given[key] = []string{fmt.Sprint(*value)}
+			}
+		}
+	}
+	return given
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+
+	"makegood/internal/config"
+	"makegood/internal/doc"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+	"makegood/internal/job"
+)
+
+// Range is the flags that let a gate work alone.
+type Range struct {
+	Base string `placeholder:"REV" help:"Judge this repository from its merge base with REV, and read no stdin."`
+	Head string `placeholder:"REV" help:"Judge up to REV (default HEAD)."`
+	TDD  string `name:"tdd" placeholder:"PATH" help:"The design document that the commits implement."`
+}
+
+// Gate judges the jobs of the pipe, or the range that the flags name.
+func (t *Tool) Gate(r Range, stage job.Stage, work Work) error {
+	if r.Base == "" {
+		if r != (Range{}) {
+			return fault.Input("add --base REV, such as --base origin/main", "--head and --tdd need --base")
+		}
+		return t.Pipe(stage, Opened(work))
+	}
+	alone := &job.Job{}
+	err := t.Serve([]*job.Job{alone}, stage, func(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+		if err := r.locate(ctx, j); err != nil {
+			return job.Verdict{}, err
+		}
+		return work(ctx, j, overrides)
+	})
+	if verdict := alone.Verdicts[stage]; verdict != nil {
+		tellActions(stage, verdict)
+	}
+	return err
+}
+
+func (r Range) locate(ctx context.Context, j *job.Job) error {
+	var ends [2]git.Hash
+	for i, rev := range []string{r.Base, cmp.Or(r.Head, "HEAD")} {
+		var err error
+		if ends[i], err = j.Repo.Resolve(ctx, rev); err != nil {
+			return err
+		}
+		if ends[i] == "" {
+			return cmp.Or(shallow(ctx, j.Repo), fault.Input("git fetch origin, then name a branch or commit such as origin/main", "%q names no commit", rev))
+		}
+	}
+	base, err := j.Repo.MergeBase(ctx, ends[0], ends[1])
+	if base == "" {
+		return cmp.Or(err, shallow(ctx, j.Repo), fault.Input("name the branch that this work started from", "%s shares no history with the head", r.Base))
+	}
+	j.Base, j.Head = base, ends[1]
+	if r.TDD == "" {
+		return nil
+	}
+	return r.readDocument(ctx, j)
+}
+
+// The base's copy is the one that holds; a range that brings its own document is held to that.
+func (r Range) readDocument(ctx context.Context, j *job.Job) error {
+	path := j.Repo.Relative(r.TDD)
+	copies, err := j.Repo.Objects(ctx, string(j.Base)+":"+path, string(j.Head)+":"+path)
+	if err != nil && filepath.IsLocal(path) {
+		return err
+	}
+	for _, committed := range copies {
+		if committed.Hash != "" {
+			j.Document, err = doc.Parse(path, committed.Data)
+			return err
+		}
+	}
+	raw, err := os.ReadFile(r.TDD)
+	if err != nil {
+		return fault.Input("check the path after --tdd", "%w", err)
+	}
+	j.Document, err = doc.Parse(path, raw)
+	return err
+}
+
+func shallow(ctx context.Context, repo git.Repo) error {
+	if !repo.IsShallow(ctx) {
+		return nil
+	}
+	return fault.New("git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'", "this is a shallow clone, and the base is not in it")
+}

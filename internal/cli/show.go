@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"makegood/internal/doc"
+	"makegood/internal/job"
+	"makegood/internal/proof"
+	"makegood/internal/text"
+)
+
+// show tells people a verdict: in a run one line, since the report has the rest; alone, the evidence too.
+func show(j *job.Job, stage job.Stage, v *job.Verdict) {
+	if j.Run != "" {
+		Say("%s", StageLine(j, stage, v))
+		return
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s: %s %s\n", strings.TrimSpace(j.Slug+" "+string(stage)), v.Status, v.Reason)
+	// The bar keeps a CI runner from taking test output for one of its own commands.
+	quote := func(s string) {
+		if s != "" {
+			out.WriteString(text.Indent(s, "       | ") + "\n")
+		}
+	}
+	for _, e := range v.Evidence {
+		fmt.Fprintf(&out, "  %s  %s\n", map[bool]string{true: "ok ", false: "NOT"}[e.Holds], text.Line(e.Claim, 300))
+		if e.Command != "" {
+			fmt.Fprintf(&out, "       $ %s\n", text.Line(e.Run(), 300))
+		}
+		if !e.Holds {
+			quote(e.Output)
+			quote(e.Diff)
+		}
+	}
+	for _, f := range v.Findings {
+		fmt.Fprintf(&out, "  %s  %s\n", f.Severity, text.Line(f.Region+" "+f.Summary, 300))
+	}
+	for _, e := range v.Exceptions {
+		fmt.Fprintf(&out, "  exception (%s) in %s: %s\n", e.Kind, e.Commit.Short(), text.Line(e.Why, 300))
+		quote(e.Diff)
+	}
+	for _, note := range v.Notes {
+		fmt.Fprintf(&out, "  note: %s\n", text.Line(note, 1000))
+	}
+	if v.Next != "" {
+		fmt.Fprintf(&out, "next: %s\n", v.Next)
+	}
+	Say("%s", strings.TrimSuffix(out.String(), "\n"))
+}
+
+// StageLine is a verdict as a run shows it.
+func StageLine(j *job.Job, stage job.Stage, v *job.Verdict) string {
+	label, cost := string(stage), ""
+	if j.Step != nil {
+		label = doc.StepIDs(j.Step.First, j.Step.Last) + " " + strings.TrimPrefix(label, "step-")
+	}
+	if v.Spend.USD > 0 {
+		cost = fmt.Sprintf("$%.2f", v.Spend.USD)
+	}
+	return fmt.Sprintf("%s  %-17s %-7s %6s %6s  %s", j.Slug, label, v.Status, text.Duration(v.Seconds), cost, text.Line(v.Reason, 240))
+}
+
+// tellActions adds annotations and a step summary when a gate runs under GitHub Actions.
+func tellActions(stage job.Stage, v *job.Verdict) {
+	if os.Getenv("GITHUB_ACTIONS") != "true" {
+		return
+	}
+	message := strings.NewReplacer("%", "%25", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\n", "%0A", ":", "%3A", ",", "%2C")
+	annotate := func(level, file, words string) {
+		if file != "" {
+			file = "file=" + property.Replace(file) + ","
+		}
+		Say("::%s %stitle=makegood %s::%s", level, file, stage, message.Replace(words))
+	}
+	level := "warning"
+	if !v.Status.OK() {
+		level = "error"
+		annotate(level, "", strings.TrimSpace(fmt.Sprintf("%s %s\n%s", v.Status, v.Reason, v.Next)))
+	}
+	for _, path := range v.Undeclared {
+		annotate(level, path, "changed, but not declared")
+	}
+	for _, over := range v.Oversize {
+		annotate(level, over.Path, fmt.Sprintf("%d lines changed, over the bound of %d", over.Lines, over.Bound))
+	}
+	for _, e := range v.Exceptions {
+		annotate("notice", "", fmt.Sprintf("%s in %s: %s", e.Kind, e.Commit.Short(), e.Why))
+	}
+	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
+		summary, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+		if err == nil {
+			defer summary.Close()
+			_, err = summary.WriteString(proof.Gate(stage, v))
+		}
+		if err != nil {
+			Say("the step summary was not written: %v", err)
+		}
+	}
+}

@@ -1,0 +1,208 @@
+// Package job is the contract between the tools: a job is one JSON object on
+// one line, and each tool adds what it knows.
+package job
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"makegood/internal/config"
+	"makegood/internal/doc"
+	"makegood/internal/git"
+)
+
+// Job is one document on its way to a branch.
+type Job struct {
+	doc.Document
+	Place
+	Progress
+	Step     *Step              `json:"step,omitempty"`    // set while Base..Head is only part of the build
+	Attempt  *Attempt           `json:"attempt,omitempty"` // set while a rework is under way
+	Verdicts map[Stage]*Verdict `json:"verdicts,omitempty"`
+	Recorded []Stage            `json:"recorded,omitempty"` // verdicts that the run record already holds
+
+	foreign map[string]json.RawMessage
+}
+
+// Place says where a job is built.
+type Place struct {
+	Repo        git.Repo  `json:"repo,omitzero"`
+	Run         string    `json:"run,omitempty"` // the run's folder, if the job is part of one
+	Mode        Mode      `json:"mode,omitempty"`
+	Pace        Pace      `json:"pace,omitempty"`
+	Integration git.Ref   `json:"integration,omitzero"`
+	After       string    `json:"after,omitempty"` // the slug of its predecessor in this queue
+	Onto        []git.Ref `json:"onto,omitempty"`  // unmerged work to build on; a pull request targets the first
+	Branch      string    `json:"branch,omitempty"`
+	Worktree    string    `json:"worktree,omitempty"`
+	Base        git.Hash  `json:"base,omitempty"`
+	Head        git.Hash  `json:"head,omitempty"`
+	Flip        git.Hash  `json:"flip,omitempty"`
+	PullRequest string    `json:"pr_url,omitempty"`
+	Theirs      []string  `json:"users_changes,omitempty"` // files that the user had changed, in mode "here"
+}
+
+// Progress is what earlier stages hand on to later ones.
+type Progress struct {
+	Cleared    []Cleared `json:"cleared_step_log,omitempty"`
+	Blocks     []Block   `json:"step_block_log,omitempty"`
+	Announced  *Step     `json:"announced,omitempty"` // steps that the builder finished and nobody has judged
+	Waivers    []Waiver  `json:"waivers,omitempty"`
+	Authors    []string  `json:"authors,omitempty"` // models that wrote the code, as the client named them
+	Owed       []Finding `json:"owed,omitempty"`    // halting findings that no gate will raise again
+	Fixed      []Finding `json:"fixed,omitempty"`   // what reworks were told to fix since the last review
+	LastReview *Verdict  `json:"last_review,omitempty"`
+}
+
+// Step is a run of steps that ends at Commit.
+type Step struct {
+	First   int      `json:"first"`
+	Last    int      `json:"last"`
+	Commit  git.Hash `json:"commit"`
+	JobBase git.Hash `json:"job_base"`
+}
+
+// Cleared is a step that passed its review.
+type Cleared struct {
+	Step int      `json:"step_id"`
+	Base git.Hash `json:"base_sha"`
+	Head git.Hash `json:"head_sha"`
+}
+
+// Block is a step that was sent back.
+type Block struct {
+	Step     int       `json:"step_id"`
+	Head     git.Hash  `json:"head_sha"`
+	Reply    string    `json:"reply"`
+	Findings []Finding `json:"findings,omitempty"`
+	Forgiven bool      `json:"forgiven,omitempty"` // no longer counts against the budget
+}
+
+// Waiver is a builder's word that the work up to Commit needs no failing test.
+type Waiver struct {
+	Commit git.Hash `json:"commit"`
+	Why    string   `json:"why"`
+}
+
+// Attempt is one rework: what it is to fix, starting from which commit.
+type Attempt struct {
+	Number   int       `json:"number"`
+	From     git.Hash  `json:"from"`
+	Findings []Finding `json:"findings"`
+}
+
+// Cap is how many lines the attempt may change.
+func (a Attempt) Cap(limits config.Scope) int {
+	cited := 0
+	for _, finding := range a.Findings {
+		cited += finding.Lines
+	}
+	return max(limits.ScopeFloor, limits.ScopeFactor*cited)
+}
+
+// Mode says how the jobs of a queue share branches.
+type Mode string
+
+// The modes.
+const (
+	Sequential Mode = "sequential"
+	Combined   Mode = "combined"
+	Parallel   Mode = "parallel"
+	Here       Mode = "here"
+)
+
+// SharesBranch reports whether all jobs are built on one branch.
+func (m Mode) SharesBranch() bool { return m == Combined || m == Here }
+
+// Pace says whether a builder waits for its judges.
+type Pace string
+
+// The paces.
+const (
+	Lockstep Pace = "lockstep"
+	Ahead    Pace = "ahead"
+)
+
+// Trusted is the commit whose document, settings and commands hold. No builder of this job wrote it.
+func (j *Job) Trusted() git.Hash {
+	if j.Step != nil {
+		return j.Step.JobBase
+	}
+	return j.Base
+}
+
+// ForSteps narrows a copy of the job to steps that are waiting to be judged.
+func (j *Job) ForSteps(step Step, from git.Hash) *Job {
+	narrowed := *j
+	narrowed.Step, narrowed.Base, narrowed.Head = &step, from, step.Commit
+	narrowed.Verdicts, narrowed.Recorded = nil, nil
+	return &narrowed
+}
+
+// NextStep is the first step that is not cleared.
+func (p Progress) NextStep() int {
+	next := 1
+	for _, cleared := range p.Cleared {
+		next = max(next, cleared.Step+1)
+	}
+	return next
+}
+
+// NoteStep adds the outcome of a narrowed job to the progress.
+func (p *Progress) NoteStep(judged *Job) {
+	switch verdict := judged.Stopper(); {
+	case verdict == nil:
+		for id := judged.Step.First; id <= judged.Step.Last; id++ {
+			p.Cleared = append(p.Cleared, Cleared{id, judged.Base, judged.Head})
+		}
+	case verdict.Reworkable():
+		p.Blocks = append(p.Blocks, Block{Step: judged.Step.First, Head: judged.Head, Reply: verdict.Reason, Findings: verdict.Halting()})
+	}
+}
+
+// Range names the commits that a verdict is about.
+func Range(base, head git.Hash) string { return fmt.Sprintf("%s-%s", base.Short(), head.Short()) }
+
+// Dir is where the job's logs go: in its run, or else inside the repository's git folder.
+func (j *Job) Dir() string {
+	return filepath.Join(cmp.Or(j.Run, j.Repo.Private("logs")), cmp.Or(j.Slug, "range"))
+}
+
+// Add gives the job a verdict.
+func (j *Job) Add(stage Stage, verdict Verdict) {
+	if j.Verdicts == nil {
+		j.Verdicts = map[Stage]*Verdict{}
+	}
+	j.Verdicts[stage] = &verdict
+	j.Recorded = slices.DeleteFunc(j.Recorded, func(recorded Stage) bool { return recorded == stage })
+}
+
+// Stages lists the stages that have a verdict, in the order of the pipeline.
+func (j *Job) Stages() (stages []Stage) {
+	for stage := range j.Verdicts {
+		stages = append(stages, stage)
+	}
+	slices.SortFunc(stages, func(a, b Stage) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(a, b)) })
+	return stages
+}
+
+// Stopper is the worst verdict that stops the job, or nil if it may go on.
+func (j *Job) Stopper() (worst *Verdict) {
+	for _, stage := range j.Stages() {
+		if v := j.Verdicts[stage]; !v.Status.OK() && (worst == nil || Worst(worst.Status, v.Status) != worst.Status) {
+			worst = v
+		}
+	}
+	return worst
+}
+
+// Outcome is the status that the job gives the pipe.
+func (j *Job) Outcome() Status {
+	if stopper := j.Stopper(); stopper != nil {
+		return stopper.Status
+	}
+	return Pass
+}
