@@ -1,0 +1,108 @@
+package checkout
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"makegood/internal/disk"
+	"makegood/internal/fault"
+	"makegood/internal/proc"
+	"makegood/internal/text"
+)
+
+// copies are the ignored files that every checkout gets from the user's.
+type copies struct {
+	files   []copied
+	secrets text.Secrets
+}
+
+type copied struct {
+	path string
+	mode os.FileMode
+	data []byte
+}
+
+func (b *Bench) toCopy(ctx context.Context) (*copies, error) {
+	if b.copies != nil {
+		return b.copies, nil
+	}
+	all, user := &copies{secrets: text.SecretsInEnv(proc.UserEnv())}, os.DirFS(b.Repo.Dir)
+	for _, glob := range b.Copy {
+		matches, err := doublestar.Glob(user, strings.Trim(glob, "/"), doublestar.WithNoFollow())
+		if err != nil {
+			return nil, err
+		}
+		for _, match := range matches {
+			if ignored, err := b.Repo.Ignores(ctx, match); err != nil || !ignored {
+				if tracked, _ := b.Repo.File(ctx, b.Trusted, match); tracked.Hash != "" {
+					continue // the checkout has its own, such as .env.example
+				}
+				return nil, fault.Input("add it to .gitignore and commit that, or take it out of `copy`",
+					"%s is listed for copying, but git does not ignore it, so it could end up in a commit", match)
+			}
+			if err := all.add(b.Repo.Dir, match); err != nil {
+				return nil, err
+			}
+		}
+	}
+	b.copies = all
+	return all, nil
+}
+
+func (c *copies) add(root, path string) error {
+	const largestSecretFile = 16 << 10
+	info, err := os.Stat(filepath.Join(root, path))
+	if err != nil {
+		return err
+	}
+	if info.IsDir() {
+		entries, err := os.ReadDir(filepath.Join(root, path))
+		for i := 0; i < len(entries) && err == nil; i++ {
+			err = c.add(root, filepath.Join(path, entries[i].Name()))
+		}
+		return err
+	}
+	data, err := os.ReadFile(filepath.Join(root, path))
+	c.files = append(c.files, copied{path, info.Mode().Perm(), data})
+	if len(data) <= largestSecretFile {
+		c.secrets = append(c.secrets, text.SecretsInFile(string(data))...)
+	}
+	return err
+}
+
+func (c *copies) into(dir string) error {
+	for _, file := range c.files {
+		path := filepath.Join(dir, file.path)
+		if disk.Exists(path) {
+			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, file.data, file.mode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *copies) digest() string {
+	var parts []string
+	for _, file := range c.files {
+		parts = append(parts, file.path, string(file.data))
+	}
+	return text.Digest(parts...)
+}
+
+// Secrets are the credentials of the environment and the values in copied files.
+func (b *Bench) Secrets(ctx context.Context) (text.Secrets, error) {
+	copies, err := b.toCopy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return copies.secrets, nil
+}

@@ -1,0 +1,75 @@
+package checkout
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"makegood/internal/disk"
+	"makegood/internal/proc"
+)
+
+var importPaths = []string{"PYTHONPATH", "NODE_PATH", "PERL5LIB", "RUBYLIB", "CLASSPATH"}
+
+// Lists where Python imports from, including the two kinds of editable install.
+const listImportRoots = `
+import os, sys
+roots = list(sys.path)
+for name, module in list(sys.modules.items()):
+    if name.startswith("__editable__"):
+        roots += [os.path.dirname(path) for path in getattr(module, "MAPPING", {}).values()]
+print("\n".join(root for root in roots if root))
+`
+
+// Env is the user's environment for a command in dir, with every import path
+// that leads into the user's own checkout led into dir instead.
+func (b *Bench) Env(ctx context.Context, dir string) []string {
+	env := proc.UserEnv()
+	for _, name := range importPaths {
+		paths := filepath.SplitList(os.Getenv(name))
+		for i, path := range paths {
+			if twin := b.twin(path, dir); twin != "" {
+				paths[i] = twin
+			}
+		}
+		if name == "PYTHONPATH" {
+			for _, root := range b.pythonRoots(ctx) {
+				if twin := b.twin(root, dir); twin != "" && !slices.Contains(paths, twin) {
+					paths = append(paths, twin)
+				}
+			}
+		}
+		if len(paths) > 0 {
+			env = append(env, name+"="+strings.Join(paths, string(filepath.ListSeparator)))
+		}
+	}
+	return env
+}
+
+// twin is the place in dir that matches a place in the user's checkout, if both exist.
+func (b *Bench) twin(path, dir string) string {
+	if !filepath.IsAbs(path) {
+		return ""
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	inside, _ := filepath.Rel(b.Repo.Dir, resolved)
+	if twin := filepath.Join(dir, inside); err == nil && filepath.IsLocal(inside) && disk.Exists(twin) {
+		return twin
+	}
+	return ""
+}
+
+func (b *Bench) pythonRoots(ctx context.Context) []string {
+	if b.editable == nil {
+		b.editable = []string{}
+		if python := b.Python(); python != "" {
+			// With no Python there is nothing to lead astray, and the test command will say so.
+			out, _ := proc.Cmd{Args: []string{python, "-c", listImportRoots}, Dir: "/", Env: proc.UserEnv(), Timeout: time.Minute}.Output(ctx)
+			b.editable = strings.Split(string(out), "\n")
+		}
+	}
+	return b.editable
+}

@@ -1,0 +1,200 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"makegood/internal/disk"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/proc"
+	"makegood/internal/project"
+	"makegood/internal/text"
+)
+
+// Result is one run of a project command.
+type Result struct {
+	Command  project.Command `json:"-"`
+	Commit   git.Hash        `json:"-"`
+	Cached   bool            `json:"-"`
+	Exit     int             `json:"exit"`
+	Seconds  float64         `json:"seconds"`
+	TimedOut bool            `json:"timed_out,omitempty"`
+	Output   string          `json:"output,omitempty"` // the telling lines
+}
+
+// Passed reports whether the command succeeded.
+func (r Result) Passed() bool { return r.Exit == 0 }
+
+var notInstalled = text.Pattern(`(?m)\] Error 12[67]$|^\S*python[\d.]*: No module named|^error: no such command|^error: Failed to spawn`)
+
+// LacksTool reports whether the command seems to have failed for want of a program.
+func (r Result) LacksTool() bool {
+	return r.Exit == 126 || r.Exit == 127 || !r.Passed() && notInstalled().MatchString(r.Output)
+}
+
+// Evidence offers the result for a claim.
+func (r Result) Evidence(claim string, holds bool) job.Evidence {
+	return job.Evidence{
+		Claim: claim, Holds: holds, Commit: r.Commit, Command: r.Command.Line, Source: r.Command.Source,
+		Exit: r.Exit, Seconds: r.Seconds, Cached: r.Cached, Output: r.Output,
+	}
+}
+
+// Run returns the result of command on rev, running it only if no result is cached.
+func (b *Bench) Run(ctx context.Context, rev git.Revision, command project.Command) (Result, error) {
+	return b.run(ctx, rev, command, true)
+}
+
+// Rerun runs command on rev whatever is cached.
+func (b *Bench) Rerun(ctx context.Context, rev git.Revision, command project.Command) (Result, error) {
+	return b.run(ctx, rev, command, false)
+}
+
+func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Command, reuse bool) (Result, error) {
+	pinned, err := b.PinnedScripts(ctx, rev.Commit)
+	if len(pinned) > 0 && err == nil {
+		rev, err = b.Repo.Compose(ctx, rev.Commit, "with the base's package scripts", pinned)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	path, err := b.cachePath(ctx, rev.Tree, command)
+	if err != nil {
+		return Result{}, err
+	}
+	cached := func() (Result, bool) {
+		result, found := b.recall(path)
+		result.Command, result.Commit, result.Cached = command, rev.Commit, true
+		return result, found && reuse
+	}
+	if result, found := cached(); found {
+		return result, nil
+	}
+	if !b.Overlap {
+		turn, err := disk.Lock(ctx, b.Repo.Private("commands.lock"))
+		if err != nil {
+			return Result{}, err
+		}
+		defer turn.Close()
+		if result, found := cached(); found { // another job may have run it meanwhile
+			return result, nil
+		}
+	}
+	result, err := b.runFresh(ctx, rev.Commit, command)
+	if err != nil || result.TimedOut {
+		return result, err
+	}
+	b.results[path] = result
+	if result.LacksTool() && b.job.Run == "" { // the user is about to install it
+		return result, nil
+	}
+	return result, disk.WriteJSON(path, result)
+}
+
+func (b *Bench) runFresh(ctx context.Context, commit git.Hash, command project.Command) (Result, error) {
+	at, err := b.Take(ctx, ForGates, commit)
+	if failed, ok := errors.AsType[*SetupError](err); ok {
+		if !failed.TimedOut && !failed.LacksTool() && b.differs(ctx, b.Trusted, commit, project.AffectsSetup) {
+			return failed.Result, nil // the change broke the installation
+		}
+		return Result{}, fault.New("mend that command, or set `setup` in makegood.toml", "%w", err)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	defer at.Release()
+	result, err := b.execute(ctx, at.Repo, commit, command)
+	if err == nil && command.Purpose == project.Format && result.Passed() {
+		var changed []string
+		if changed, err = at.Modified(ctx); len(changed) > 0 {
+			result.Exit, result.Output = 1, "the formatter changed "+text.List(changed)
+		}
+	}
+	return result, err
+}
+
+// Outside a run nothing says that the machine is still as it was, so results expire.
+const shelfLife = time.Hour
+
+func (b *Bench) recall(path string) (result Result, found bool) {
+	if result, found = b.results[path]; found || b.NoCache {
+		return result, found
+	}
+	info, err := os.Stat(path)
+	return result, err == nil && (b.job.Run != "" || time.Since(info.ModTime()) < shelfLife) && disk.ReadJSON(path, &result) == nil
+}
+
+// CacheOf is the folder of a run's cached results.
+func CacheOf(run string) string { return filepath.Join(run, ".cache") }
+
+func (b *Bench) cachePath(ctx context.Context, tree git.Hash, command project.Command) (string, error) {
+	copies, err := b.toCopy(ctx)
+	if err != nil {
+		return "", err
+	}
+	env := slices.DeleteFunc(proc.UserEnv(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains([]string{"PWD", "OLDPWD", "SHLVL", "_"}, name)
+	})
+	slices.Sort(env)
+	key := text.Digest(string(tree), string(command.Purpose), command.Line, b.Command(project.Setup).Line, copies.digest(), text.Digest(env...))
+	return filepath.Join(CacheOf(cmp.Or(b.job.Run, b.Repo.Private(""))), key), nil
+}
+
+// logged is a line of commands.jsonl.
+type logged struct {
+	At      int64           `json:"at"`
+	Purpose project.Purpose `json:"kind"`
+	Line    string          `json:"command"`
+	Source  string          `json:"source"`
+	On      git.Hash        `json:"commit"`
+	Result
+}
+
+func (b *Bench) execute(ctx context.Context, at git.Repo, commit git.Hash, command project.Command) (Result, error) {
+	secrets, err := b.Secrets(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	start := time.Now()
+	cmd := proc.Cmd{Args: proc.Sh(command.Line), Dir: at.Dir, Env: b.Env(ctx, at.Dir), Timeout: b.GateTimeout.Duration(), Apart: proc.OwnGroup}
+	output, err := cmd.Tail(ctx, 1<<20)
+	result := Result{Command: command, Commit: commit, Exit: proc.ExitStatus(err), TimedOut: errors.Is(err, proc.ErrTimeout)}
+	if result.Exit < 0 && !result.TimedOut {
+		return result, err
+	}
+	result.Seconds = float64(time.Since(start).Milliseconds()) / 1000
+	result.Output = Telling(strings.ReplaceAll(string(secrets.Hide(output)), at.Dir+"/", ""), result.Passed())
+	if b.job.Run == "" {
+		return result, nil
+	}
+	return result, disk.Append(filepath.Join(b.job.Dir(), "commands.jsonl"), logged{start.Unix(), command.Purpose, command.Line, command.Source, commit, result})
+}
+
+var alarm = text.Pattern(`(?i)\b(fail(ed|ure|s)?|errors?|panic(ked)?|not ok|expected|want|undefined|not found)\b|Error\b|^E  |✖|●|\.\w+:\d+`)
+
+// Telling cuts a command's output down to its end and, if it failed, the first lines that say why.
+func Telling(output string, passed bool) string {
+	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(output, "?")), "\n")
+	alarms, last := 40, 15
+	if passed {
+		alarms, last = 0, 3
+	}
+	var kept []string
+	for i, line := range lines {
+		if i >= len(lines)-last || len(lines) <= alarms || len(kept) < alarms && alarm().MatchString(line) {
+			kept = append(kept, text.Clip(text.Plain(line), 300))
+		} else if i == len(lines)-last-1 && !passed {
+			kept = append(kept, "…")
+		}
+	}
+	return strings.Join(kept, "\n")
+}

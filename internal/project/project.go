@@ -1,0 +1,134 @@
+// Package project knows the user's project: which commands check it, how its
+// dependencies are installed and what part each file plays.
+package project
+
+import (
+	"context"
+	"strings"
+
+	"makegood/internal/config"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// Purpose says what a command is for. It is also the key of its setting.
+type Purpose string
+
+// The purposes.
+const (
+	Test      Purpose = "test"
+	Typecheck Purpose = "typecheck"
+	Lint      Purpose = "lint"
+	Build     Purpose = "build"
+	Coverage  Purpose = "coverage"
+	Format    Purpose = "format"
+	Setup     Purpose = "setup"
+)
+
+// Checks are the purposes that gate-checks runs, in order.
+var Checks = []Purpose{Test, Typecheck, Lint, Build, Coverage, Format}
+
+// Command is a line of shell and where it came from. With no Line there is nothing to run.
+type Command struct {
+	Purpose Purpose
+	Line    string
+	Source  string
+}
+
+// Project is the user's project as one trusted commit describes it.
+type Project struct {
+	*config.Settings
+	Repo    git.Repo
+	Trusted git.Hash
+	Caches  []string // folders that may survive between commits
+	NotRun  []string // optional tools that are not installed
+
+	commands map[Purpose]Command
+	root     root
+}
+
+// Load reads the job's project from its trusted commit.
+func Load(ctx context.Context, j *job.Job, overrides config.Overrides) (*Project, error) {
+	files, err := j.Repo.Files(ctx, j.Trusted(), append(markers, config.FileName)...)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := overrides.Apply(files[config.FileName].Data)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Settings: settings, Repo: j.Repo, Trusted: j.Trusted(), root: root{files, j.Repo.Dir}}
+	p.resolve(p.root, "")
+	// The first build of a project brings the files that say how it is tested.
+	if p.Command(Test).Line == "" && settings.Test == nil && j.Head != p.Trusted {
+		if files, err = j.Repo.Files(ctx, j.Head, markers...); err != nil {
+			return nil, err
+		}
+		p.resolve(root{files, j.Repo.Dir}, " at the head; the base has no tests")
+	}
+	return p, nil
+}
+
+func (p *Project) resolve(r root, where string) {
+	p.commands, p.NotRun, p.Caches = map[Purpose]Command{}, nil, p.Keep
+	if r.has("Cargo.toml") {
+		p.Caches = append(p.Caches, "target")
+	}
+	given := map[Purpose]*string{
+		Test: p.Test, Typecheck: p.Typecheck, Lint: p.Lint, Setup: p.Setup,
+		Build: &p.Build, Coverage: &p.Coverage, Format: &p.Format,
+	}
+	if p.SkipDeps {
+		given[Setup] = new("")
+	}
+	found := r.detect()
+	for _, purpose := range append(Checks, Setup) {
+		if line := given[purpose]; line != nil {
+			p.commands[purpose] = Command{purpose, strings.TrimSpace(*line), p.Source(string(purpose))}
+			continue
+		}
+		var lines, sources []string
+		for _, s := range found {
+			if line := s.lines[purpose]; line != "" {
+				lines, sources = append(lines, line), append(sources, s.marker)
+			}
+			if tool := s.absent[purpose]; tool != "" {
+				p.NotRun = append(p.NotRun, string(purpose)+" was not run: "+tool+" is not installed")
+			}
+		}
+		p.commands[purpose] = Command{purpose, strings.Join(lines, " && "), "detected from " + strings.Join(sources, ", ") + where}
+	}
+}
+
+// Command returns the command for a purpose.
+func (p *Project) Command(purpose Purpose) Command { return p.commands[purpose] }
+
+// Kind sorts a file.
+func (p *Project) Kind(file string) Kind { return KindOf(p.Files, file) }
+
+// TestsOf is the command that runs only these test files; it has no Line if the project gave none.
+func (p *Project) TestsOf(files []string) Command {
+	var words []string
+	for _, file := range files {
+		words = append(words, text.Quote("./"+file))
+	}
+	return Command{Test, strings.ReplaceAll(p.TestOnly, "{files}", strings.Join(words, " ")), p.Source("test-only")}
+}
+
+// Contents says whether a commit has any source and any tests.
+func (p *Project) Contents(ctx context.Context, commit git.Hash) (source []string, tested bool, err error) {
+	tree, err := p.Repo.Tree(ctx, commit)
+	for file, entry := range tree {
+		switch kind := p.Kind(file); {
+		case kind == Source && entry.IsRegular():
+			source = append(source, file)
+		case kind == TestCode && !IsRunnerSetting(file) && !strings.HasSuffix(file, "__init__.py"):
+			tested = true
+		}
+	}
+	if err == nil && !tested {
+		tested, err = p.Repo.Mentions(ctx, commit, "#[test]", "*.rs")
+	}
+	return source, tested, err
+}
