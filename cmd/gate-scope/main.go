@@ -1,0 +1,48 @@
+// Command gate-scope holds a change against its declared files and sizes.
+package main
+
+import (
+	"context"
+
+	"makegood/internal/cli"
+	"makegood/internal/config"
+	"makegood/internal/fault"
+	"makegood/internal/gate/scope"
+	"makegood/internal/job"
+)
+
+type command struct {
+	cli.Range
+	Advisory bool   `help:"Report strays, and fail only for protected and secret files."`
+	Rework   bool   `help:"Judge the job's rework attempt against its cap."`
+	Since    string `placeholder:"REV" help:"Judge the commits since REV as one rework."`
+	Region   int    `placeholder:"LINES" help:"With --since: the lines that the findings cite."`
+}
+
+func (c *command) Run(t *cli.Tool) error {
+	switch {
+	case c.Since != "":
+		return t.Gate(c.Range, job.ReworkScope, c.judgeSince)
+	case c.Rework:
+		return t.Gate(c.Range, job.ReworkScope, scope.JudgeRework)
+	}
+	return t.Gate(c.Range, job.Scope, scope.Gate{Advisory: c.Advisory}.Judge)
+}
+
+func (c *command) judgeSince(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	from, err := j.Repo.Resolve(ctx, c.Since)
+	if err != nil || from == "" {
+		return job.Verdict{}, fault.Input("name the commit that was reviewed", "--since %q names no commit", c.Since)
+	}
+	j.Attempt = &job.Attempt{From: from, Findings: []job.Finding{{Lines: c.Region}}}
+	return scope.JudgeRework(ctx, j, overrides)
+}
+
+func main() {
+	cli.Main(&command{}, cli.About{
+		Name:     "gate-scope",
+		Summary:  "Hold a change against the files and sizes that its design document declares.",
+		Examples: "gate-scope --base origin/main --tdd docs/tdd/0007-rate-limit.md\ngate-scope --base origin/main --since HEAD~1 --region 30",
+		Settings: []any{config.Scope{}},
+	})
+}

@@ -1,0 +1,28 @@
+// Command gate-testfirst proves red, then green, by running the tests.
+package main
+
+import (
+	"makegood/internal/cli"
+	"makegood/internal/config"
+	"makegood/internal/gate/testfirst"
+	"makegood/internal/job"
+)
+
+type command struct {
+	cli.Range
+	AnyOrder bool `help:"Take the range as one commit with both tests and code, as in a squashed pull request."`
+	NoCache  bool `help:"Run every command, whatever is cached."`
+}
+
+func (c *command) Run(t *cli.Tool) error {
+	return t.Gate(c.Range, job.TestFirst, testfirst.Gate{AnyOrder: c.AnyOrder, NoCache: c.NoCache}.Judge)
+}
+
+func main() {
+	cli.Main(&command{}, cli.About{
+		Name:     "gate-testfirst",
+		Summary:  "Prove, by running the tests, that they failed before the code was written and pass, unbent, after it.",
+		Examples: "gate-testfirst --base origin/main\ngate-testfirst --base origin/main --any-order --test 'make check'",
+		Settings: []any{config.Commands{}, config.Checkouts{}, config.Files{}, config.Timeout{}},
+	})
+}

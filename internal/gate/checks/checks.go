@@ -1,0 +1,146 @@
+// Package checks runs the project's own tests, types, lint, build, coverage and formatter.
+package checks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"makegood/internal/checkout"
+	"makegood/internal/config"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/project"
+	"makegood/internal/text"
+)
+
+// Gate judges one commit.
+type Gate struct {
+	Baseline bool // judge the base, before anything is built on it
+	NoCache  bool
+}
+
+const nameTests = `name the command: test = "..." in makegood.toml, or CI_CHECKS_TEST_CMD`
+
+// Judge runs every check, so that one rework sees all that is wrong.
+func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	p, err := project.Load(ctx, j, overrides)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	bench := checkout.NewBench(j, p)
+	defer bench.Close(ctx)
+	bench.NoCache = g.NoCache
+	if g.Baseline {
+		return baseline(ctx, bench, j)
+	}
+	if nothingToRun(p) {
+		return job.Say(job.Fail, "there are no tests and no type check to run, so nothing is certified").Then(nameTests), nil
+	}
+	verdict, _, err := runAll(ctx, bench, j.Head)
+	return verdict, err
+}
+
+func nothingToRun(p *project.Project) bool {
+	return p.Command(project.Test).Line == "" && p.Command(project.Typecheck).Line == "" && !p.AllowEmpty
+}
+
+func baseline(ctx context.Context, bench *checkout.Bench, j *job.Job) (job.Verdict, error) {
+	verdict, failed, err := runAll(ctx, bench, j.Base)
+	untestable := nothingToRun(bench.Project) || bench.RequireTestFirst && bench.Command(project.Test).Line == "" && !bench.AllowEmpty
+	if err != nil || verdict.Status.OK() && !untestable {
+		return verdict, err
+	}
+	source, tested, err := bench.Contents(ctx, j.Base)
+	bringsTests := bench.Test == nil && (len(source) == 0 || slices.ContainsFunc(j.Touched, func(file string) bool { return bench.Kind(file) == project.Manifest }))
+	switch {
+	case untestable && bringsTests:
+		return job.Say(job.Skip, "there is no test command yet; the build must bring one"), err
+	case untestable:
+		return job.Say(job.Blocked, "no test command was found, so no build could be proven").Because(job.RedBase).Then(nameTests), err
+	case verdict.Status == job.Fail && !tested && (len(source) == 0 || slices.Equal(failed, []project.Purpose{project.Test})):
+		return job.Say(job.Skip, "the base has no tests yet"), err
+	case verdict.Status == job.Fail:
+		verdict.Status, verdict.Reason = job.Blocked, "the base is already red: "+verdict.Reason
+		verdict.Next = "make " + j.Integration.Branch + " pass in a fresh checkout; if that lacks dependencies or ignored files, set `setup` or `copy` in makegood.toml"
+	}
+	return verdict.Because(job.RedBase), err
+}
+
+func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash) (verdict job.Verdict, failed []project.Purpose, err error) {
+	rev, err := bench.Repo.Revision(ctx, commit)
+	if err != nil {
+		return verdict, nil, err
+	}
+	var passed, failures []string
+	verdict.Notes = bench.NotRun
+	for _, purpose := range project.Checks {
+		command := bench.Command(purpose)
+		if command.Line == "" {
+			continue
+		}
+		result, flaky, err := runWithRetries(ctx, bench, rev, command)
+		if err != nil {
+			return verdict, nil, err
+		}
+		evidence := result.Evidence(string(purpose)+" passes", result.Passed())
+		if evidence.Flaky = flaky; flaky {
+			verdict.Notes = append(verdict.Notes, fmt.Sprintf("%s is flaky: it failed, then passed on the same commit", purpose))
+		}
+		verdict.Evidence = append(verdict.Evidence, evidence)
+		if result.Passed() {
+			passed = append(passed, string(purpose)+map[bool]string{true: " (flaky)"}[flaky])
+			continue
+		}
+		if obstacle, err := obstacle(ctx, bench, result); err != nil || obstacle.Status != "" {
+			obstacle.Evidence = verdict.Evidence
+			return obstacle, nil, err
+		}
+		failed, failures = append(failed, purpose), append(failures, fmt.Sprintf("`%s` exits %d", text.Line(result.Command.Line, 80), result.Exit))
+	}
+	switch {
+	case len(failed) > 0:
+		verdict.Status, verdict.Reason, verdict.Next = job.Fail, strings.Join(failures, "; "), "Fix the code, not the check, and commit"
+	case len(passed) == 0:
+		verdict.Status, verdict.Reason = job.Skip, "there is nothing to run, and allow-empty is set"
+	default:
+		verdict.Status, verdict.Reason = job.Pass, strings.Join(passed, ", ")
+	}
+	return verdict, failed, nil
+}
+
+func runWithRetries(ctx context.Context, bench *checkout.Bench, rev git.Revision, command project.Command) (result checkout.Result, flaky bool, err error) {
+	result, err = bench.Run(ctx, rev, command)
+	retries := bench.Retries
+	if result.Cached { // a failure counts only if it is seen now
+		retries = max(retries, 1)
+	}
+	for ; err == nil && !result.Passed() && retries > 0; retries-- {
+		result, err = bench.Rerun(ctx, rev, command)
+		flaky = result.Passed()
+	}
+	return result, flaky, err
+}
+
+// obstacle tells a check that could not run from one that failed; it has no status for the latter.
+func obstacle(ctx context.Context, bench *checkout.Bench, result checkout.Result) (job.Verdict, error) {
+	command := result.Command
+	if result.TimedOut {
+		return job.Say(job.Blocked, "`%s` did not finish in %s", command.Line, bench.GateTimeout.Duration()).
+			Then("find what hangs, or raise gate-timeout (THROUGHLINE_GATE_TIMEOUT)"), nil
+	}
+	if !result.LacksTool() {
+		return job.Verdict{}, nil
+	}
+	// If the base finds everything it needs, what is missing is part of the change.
+	base, err := bench.Repo.Revision(ctx, bench.Trusted)
+	if err == nil {
+		result, err = bench.Run(ctx, base, command)
+	}
+	if err != nil || !result.LacksTool() {
+		return job.Verdict{}, err
+	}
+	return job.Say(job.Blocked, "`%s` (%s) needs a program that is missing: %s", command.Line, command.Source, text.Line(result.Output, 200)).
+		Then("install it, or set `%s` or `setup` in makegood.toml", command.Purpose), nil
+}

@@ -1,0 +1,72 @@
+package testfirst
+
+import (
+	"cmp"
+	"strings"
+
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// cycle is a red commit and what follows it up to the next. What comes before
+// the first red commit is a cycle with none.
+type cycle struct {
+	red     *git.Commit
+	commits []git.Commit
+	waivers []job.Exception
+}
+
+func (c cycle) last() git.Commit { return c.commits[len(c.commits)-1] }
+
+// mustProve reports whether the claims about a red commit apply.
+func (c cycle) mustProve() bool { return c.red != nil && len(c.waivers) == 0 }
+
+var (
+	redSubject = text.Pattern(`(?i)^test ?\(failing\)!?:`)
+	changeLine = text.Pattern(`(?im)^[ \t]*Test-Change:[ \t]*(\S.*)$`)
+	skipLine   = text.Pattern(`(?im)^[ \t]*(?:Test[-_]First:[ \t]*skipped\b|TEST_FIRST_SKIPPED:)[ \t,:;—–-]*([^\s,:;—–-].*)$`)
+	namedRed   = text.Pattern(`^[0-9a-f]{7,64}\b`)
+)
+
+func cyclesOf(commits []git.Commit, spoken []job.Waiver, anyOrder bool) []cycle {
+	var cycles []cycle
+	for i, commit := range commits {
+		if red := redSubject().MatchString(commit.Subject()) && !anyOrder; red {
+			cycles = append(cycles, cycle{red: &commits[i]})
+		} else if i == 0 {
+			cycles = append(cycles, cycle{})
+		}
+		current := &cycles[len(cycles)-1]
+		current.commits = append(current.commits, commit)
+		for _, waiver := range waiversIn(commit, spoken) {
+			target := current
+			// A rework comes after every cycle, so it names the red commit that it speaks of.
+			for k, earlier := range cycles {
+				if named := namedRed().FindString(waiver.Why); named != "" && earlier.red != nil && strings.HasPrefix(string(earlier.red.Commit), named) {
+					target = &cycles[k]
+				}
+			}
+			target.waivers = append(target.waivers, waiver)
+		}
+	}
+	return cycles
+}
+
+func waiversIn(commit git.Commit, spoken []job.Waiver) (found []job.Exception) {
+	add := func(kind job.ExceptionKind, why string) {
+		found = append(found, job.Exception{Kind: kind, Commit: commit.Commit, Why: text.Line(why, 500)})
+	}
+	for _, match := range changeLine().FindAllStringSubmatch(commit.Message, -1) {
+		add(job.TestChanged, match[1])
+	}
+	for _, match := range skipLine().FindAllStringSubmatch(commit.Message, -1) {
+		add(job.TestSkipped, match[1])
+	}
+	for _, waiver := range spoken {
+		if waiver.Commit == commit.Commit {
+			add(job.TestSkipped, cmp.Or(waiver.Why, "no reason given"))
+		}
+	}
+	return found
+}
