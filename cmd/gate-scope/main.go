@@ -21,6 +21,8 @@ type command struct {
 
 func (c *command) Run(t *cli.Tool) error {
 	switch {
+	case c.Region < 0 || c.Region > 0 && c.Since == "":
+		return fault.Input("gate-scope --base REV --since REV --region 30", "--region takes a number of lines, and needs --since")
 	case c.Since != "":
 		return t.Gate(c.Range, job.ReworkScope, c.judgeSince)
 	case c.Rework:
@@ -33,6 +35,10 @@ func (c *command) judgeSince(ctx context.Context, j *job.Job, overrides config.O
 	from, err := j.Repo.Resolve(ctx, c.Since)
 	if err != nil || from == "" {
 		return job.Verdict{}, fault.Input("name the commit that was reviewed", "--since %q names no commit", c.Since)
+	}
+	// In a run the whole range is judged again after a rework; here nothing else would look for these.
+	if guarded, err := (scope.Gate{Advisory: true}).Judge(ctx, j, overrides); err != nil || !guarded.Status.OK() {
+		return guarded, err
 	}
 	j.Attempt = &job.Attempt{From: from, Findings: []job.Finding{{Lines: c.Region}}}
 	return scope.JudgeRework(ctx, j, overrides)

@@ -73,6 +73,7 @@ func (b *Bench) Close(ctx context.Context) {
 		_ = b.Repo.RemoveWorktree(context.WithoutCancel(ctx), dir) // a verdict is worth more than a tidy folder
 	}
 	_ = os.RemoveAll(b.temporary)
+	b.dropExpired()
 }
 
 // Checkout is a detached worktree that one process holds.
@@ -185,15 +186,16 @@ func (b *Bench) furnish(ctx context.Context, at git.Repo) error {
 }
 
 // A setup that also builds leaves output that belongs to one commit only.
-var buildOutput = []string{"dist", "build", "out", "lib", "bin", "obj"}
+var buildOutput = strings.Fields("dist build out lib bin obj *.{o,a,so,dylib,node,jar,class,wasm}")
 
 func (b *Bench) stillInstalled(ctx context.Context, last stamp, commit git.Hash) bool {
 	if last.Command != b.Command(project.Setup).Line {
 		return false
 	}
-	builds := slices.ContainsFunc(last.Made, func(path string) bool { return slices.Contains(buildOutput, filepath.Base(path)) })
+	builds := slices.ContainsFunc(last.Made, func(path string) bool { return project.Matches(buildOutput, filepath.Base(path)) })
+	named := strings.Fields(strings.NewReplacer("./", "", ";", " ", "<", " ").Replace(last.Command))
 	return !b.differs(ctx, last.Commit, commit, func(file string) bool {
-		return project.AffectsSetup(file) || builds && b.Kind(file) == project.Source
+		return project.AffectsSetup(file) || slices.Contains(named, file) || builds && b.Kind(file) == project.Source
 	})
 }
 

@@ -62,7 +62,13 @@ func (c *copies) add(root, path string) error {
 	if info.IsDir() {
 		entries, err := os.ReadDir(filepath.Join(root, path))
 		for i := 0; i < len(entries) && err == nil; i++ {
-			err = c.add(root, filepath.Join(path, entries[i].Name()))
+			// A link such as a workspace's in node_modules must lead into the new checkout.
+			inner := filepath.Join(path, entries[i].Name())
+			if target, _ := os.Readlink(filepath.Join(root, inner)); target != "" && !filepath.IsAbs(target) && filepath.IsLocal(filepath.Join(path, target)) {
+				c.files = append(c.files, copied{inner, os.ModeSymlink, []byte(target)})
+			} else {
+				err = c.add(root, inner)
+			}
 		}
 		return err
 	}
@@ -83,11 +89,18 @@ func (c *copies) into(dir string) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, file.data, file.mode); err != nil {
+		if err := file.write(path); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (c copied) write(path string) error {
+	if c.mode == os.ModeSymlink {
+		return os.Symlink(string(c.data), path)
+	}
+	return os.WriteFile(path, c.data, c.mode)
 }
 
 func (c *copies) digest() string {

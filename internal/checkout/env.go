@@ -46,7 +46,15 @@ func (b *Bench) Env(ctx context.Context, dir string) []string {
 			env = append(env, name+"="+strings.Join(paths, string(filepath.ListSeparator)))
 		}
 	}
-	return env
+	// A folder of programs may also hold ignored ones, so the user's stays behind its twin.
+	var programs []string
+	for _, path := range filepath.SplitList(os.Getenv("PATH")) {
+		if twin := b.twin(path, dir); twin != "" {
+			programs = append(programs, twin)
+		}
+		programs = append(programs, path)
+	}
+	return append(env, "PATH="+strings.Join(programs, string(filepath.ListSeparator)))
 }
 
 // twin is the place in dir that matches a place in the user's checkout, if both exist.

@@ -28,6 +28,8 @@ type Result struct {
 	Seconds  float64         `json:"seconds"`
 	TimedOut bool            `json:"timed_out,omitempty"`
 	Output   string          `json:"output,omitempty"` // the telling lines
+
+	path string // in the cache
 }
 
 // Passed reports whether the command succeeded.
@@ -72,7 +74,7 @@ func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Comma
 	}
 	cached := func() (Result, bool) {
 		result, found := b.recall(path)
-		result.Command, result.Commit, result.Cached = command, rev.Commit, true
+		result.Command, result.Commit, result.Cached, result.path = command, rev.Commit, true, path
 		return result, found && reuse
 	}
 	if result, found := cached(); found {
@@ -92,6 +94,7 @@ func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Comma
 	if err != nil || result.TimedOut {
 		return result, err
 	}
+	result.path = path
 	b.results[path] = result
 	if result.LacksTool() && b.job.Run == "" { // the user is about to install it
 		return result, nil
@@ -132,6 +135,22 @@ func (b *Bench) recall(path string) (result Result, found bool) {
 	return result, err == nil && (b.job.Run != "" || time.Since(info.ModTime()) < shelfLife) && disk.ReadJSON(path, &result) == nil
 }
 
+func (b *Bench) dropExpired() {
+	dir := CacheOf(b.Repo.Private(""))
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > shelfLife {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// Forget takes a result that proved to be luck out of the cache.
+func (b *Bench) Forget(result Result) {
+	delete(b.results, result.path)
+	_ = os.Remove(result.path)
+}
+
 // CacheOf is the folder of a run's cached results.
 func CacheOf(run string) string { return filepath.Join(run, ".cache") }
 
@@ -166,6 +185,9 @@ func (b *Bench) execute(ctx context.Context, at git.Repo, commit git.Hash, comma
 	}
 	start := time.Now()
 	cmd := proc.Cmd{Args: proc.Sh(command.Line), Dir: at.Dir, Env: b.Env(ctx, at.Dir), Timeout: b.GateTimeout.Duration(), Apart: proc.OwnGroup}
+	if command.Purpose == project.Setup {
+		cmd.Env = append(cmd.Env, "HUSKY=0") // it would write to the git settings that every worktree shares
+	}
 	output, err := cmd.Tail(ctx, 1<<20)
 	result := Result{Command: command, Commit: commit, Exit: proc.ExitStatus(err), TimedOut: errors.Is(err, proc.ErrTimeout)}
 	if result.Exit < 0 && !result.TimedOut {
@@ -183,7 +205,7 @@ var alarm = text.Pattern(`(?i)\b(fail(ed|ure|s)?|errors?|panic(ked)?|not ok|expe
 
 // Telling cuts a command's output down to its end and, if it failed, the first lines that say why.
 func Telling(output string, passed bool) string {
-	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(output, "?")), "\n")
+	lines := strings.Split(strings.TrimSpace(text.Plain(strings.ToValidUTF8(output, "?"))), "\n")
 	alarms, last := 40, 15
 	if passed {
 		alarms, last = 0, 3
@@ -191,7 +213,7 @@ func Telling(output string, passed bool) string {
 	var kept []string
 	for i, line := range lines {
 		if i >= len(lines)-last || len(lines) <= alarms || len(kept) < alarms && alarm().MatchString(line) {
-			kept = append(kept, text.Clip(text.Plain(line), 300))
+			kept = append(kept, text.Clip(line, 300))
 		} else if i == len(lines)-last-1 && !passed {
 			kept = append(kept, "…")
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"makegood/internal/config"
 	"makegood/internal/doc"
@@ -57,6 +58,13 @@ func (r Range) locate(ctx context.Context, j *job.Job) error {
 		return cmp.Or(err, shallow(ctx, j.Repo), fault.Input("name the branch that this work started from", "%s shares no history with the head", r.Base))
 	}
 	j.Base, j.Head = base, ends[1]
+	if cut := shallow(ctx, j.Repo); cut != nil {
+		// The base can be there while one side of a merge ends early.
+		commits, err := j.Repo.Log(ctx, j.Base, j.Head)
+		if err != nil || slices.ContainsFunc(commits, func(c git.Commit) bool { return len(c.Parents) == 0 }) {
+			return cmp.Or(err, cut)
+		}
+	}
 	if r.TDD == "" {
 		return nil
 	}
@@ -88,5 +96,5 @@ func shallow(ctx context.Context, repo git.Repo) error {
 	if !repo.IsShallow(ctx) {
 		return nil
 	}
-	return fault.New("git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'", "this is a shallow clone, and the base is not in it")
+	return fault.New("git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'", "this is a shallow clone, and it lacks the base or commits since")
 }

@@ -18,17 +18,20 @@ func show(j *job.Job, stage job.Stage, v *job.Verdict) {
 		return
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s %s\n", strings.TrimSpace(j.Slug+" "+string(stage)), v.Status, v.Reason)
+	reason, detail, _ := strings.Cut(v.Reason, "\n")
+	fmt.Fprintf(&out, "%s: %s %s\n", strings.TrimSpace(j.Slug+" "+string(stage)), v.Status, reason)
 	// The bar keeps a CI runner from taking test output for one of its own commands.
 	quote := func(s string) {
 		if s != "" {
 			out.WriteString(text.Indent(s, "       | ") + "\n")
 		}
 	}
+	quote(detail)
 	for _, e := range v.Evidence {
 		fmt.Fprintf(&out, "  %s  %s\n", map[bool]string{true: "ok ", false: "NOT"}[e.Holds], text.Line(e.Claim, 300))
 		if e.Command != "" {
-			fmt.Fprintf(&out, "       $ %s\n", text.Line(e.Run(), 300))
+			e.Command = text.Line(e.Command, 300)
+			fmt.Fprintf(&out, "       $ %s\n", e.Run())
 		}
 		if !e.Holds {
 			quote(e.Output)
@@ -89,6 +92,11 @@ func tellActions(stage job.Stage, v *job.Verdict) {
 	}
 	for _, e := range v.Exceptions {
 		annotate("notice", "", fmt.Sprintf("%s in %s: %s", e.Kind, e.Commit.Short(), e.Why))
+	}
+	for _, e := range v.Evidence {
+		if e.Flaky {
+			annotate("warning", "", "flaky: "+e.Run())
+		}
 	}
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
 		summary, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)

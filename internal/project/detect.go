@@ -21,7 +21,7 @@ var (
 
 	markers = slices.Clip(slices.Concat(golangciSettings, pythonMarkers, eslintSettings, makefileNames, strings.Fields(`go.mod go.work Cargo.toml
 		package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock .yarnrc.yml bun.lock bun.lockb tsconfig.json
-		uv.lock poetry.lock mypy.ini .mypy.ini pyrightconfig.json ruff.toml .ruff.toml src`)))
+		uv.lock poetry.lock mypy.ini .mypy.ini pyrightconfig.json ruff.toml .ruff.toml src tests tests/__init__.py`)))
 )
 
 // root is the telling files at the top of a commit.
@@ -193,6 +193,9 @@ func (r root) python() stack {
 	test := text.Quote(program("pytest"))
 	if !r.usesPytest() && (prefix != "" || !proc.Found(program("pytest"))) {
 		test = text.Quote(program("python3")) + " -m unittest"
+		if r.has("tests") && !r.has("tests/__init__.py") { // discovery enters only packages
+			test += " discover -s tests"
+		}
 	}
 	if prefix == "" { // nothing installs the package, so it must be found in the checkout
 		test = `PYTHONPATH="` + map[bool]string{true: "$PWD/src:"}[r.has("src")] + `$PWD${PYTHONPATH:+:$PYTHONPATH}" ` + test

@@ -32,18 +32,22 @@ var (
 	dependencyLists = strings.Fields(`go.mod go.work package.json pnpm-workspace.yaml deno.json Cargo.toml pyproject.toml setup.py setup.cfg Pipfile
 		*requirements*.{txt,in} **/requirements/*.{txt,in} Gemfile *.gemspec composer.json mix.exs pom.xml *.gradle *.gradle.kts *.csproj Package.swift`)
 	Makefiles  = strings.Fields(`{M,m,GNUm}akefile *.mk`)
-	buildFiles = strings.Fields(`CMakeLists.txt meson.build {J,j}ustfile Taskfile.y*ml Rakefile tsconfig*.json MANIFEST.in .gitmodules`)
+	taskFiles  = strings.Fields(`{J,j,.j}ustfile Taskfile.y*ml Rakefile`)
+	buildFiles = strings.Fields(`CMakeLists.txt meson.build tsconfig*.json MANIFEST.in .gitmodules .npmrc .yarnrc{,.yml} .nvmrc .*-version .tool-versions rust-toolchain{,.toml}`)
 
 	runnerSettings = strings.Fields(`conftest.py pytest.ini .pytest.ini pytest.toml tox.ini noxfile.py {jest,vitest,playwright,cypress,ava}.{config,setup,workspace}.*
-		karma.conf.* .mocharc* .taprc .rspec phpunit.xml* nextest.toml setupTests.* run{-,_,}test{,s}{,.sh,.py}`)
+		karma.conf.* .mocharc* .taprc .rspec phpunit.xml* nextest.toml setupTests.* run{-,_,}test{,s}{,.sh,.py,.js,.mjs} mocha.opts`)
 	testNames = strings.Fields(`*_test.* test_*.{py,c,cc,cpp,sh,rb,lua} *.test.* *.test-d.ts *.spec.{js,jsx,ts,tsx,mjs,cjs,mts,cts} *_spec.{rb,lua,sh} *.bats *_SUITE.erl
-		*{Test,Tests,Spec}.{java,kt,scala,groovy,cs,swift,php} test{,s}.{js,mjs,cjs,ts,py,sh,rs} *_tests.{py,rs} *.snap *.golden *.feature`)
-	dataFolders = strings.Fields(`testdata test-data test_data fixtures __fixtures__ __snapshots__`)
-	testFolders = strings.Fields(`test tests __tests__ __mocks__ spec e2e testscript testutil testutils`)
+		*{Test,Tests,Spec}.{java,kt,scala,groovy,cs,swift,php} test{,s}.{js,mjs,cjs,ts,py,sh,rs} *_tests.{py,rs} *.snap *.golden *.feature
+		*-{test,spec}.{js,mjs,cjs,ts,sh} test-*.{js,mjs,cjs,sh} *_spec.{js,ts} *.cy.{js,ts} *_unittest.{cc,cpp,py} *.t mock_*.go *_mock.go`)
+	dataFolders = strings.Fields(`testdata test-data test_data fixtures __fixtures__ __snapshots__ goldens`)
+	testFolders = strings.Fields(`test tests __tests__ __mocks__ spec e2e testscript testutil testutils Tests unittests unit_tests integration_tests testsuite cypress`)
 
-	otherFiles = strings.Fields(`*.{md,mdx,rst,adoc,png,jpg,jpeg,gif,svg,ico,pdf} docs/** doc/** .github/** .circleci/** .vscode/** .idea/** .changeset/**
-		.git* .editorconfig .*ignore .golangci.* .eslintrc* eslint.config.* .prettierrc* .pre-commit-config.yaml .readthedocs.y*ml .travis.yml .goreleaser.y*ml .mailmap
-		{LICENSE,LICENCE,COPYING,NOTICE,AUTHORS,CODEOWNERS,CHANGELOG,CHANGES,HISTORY,README}{,.txt,-*} makegood.toml`)
+	otherFiles = strings.Fields(`*.{md,mdx,rst,adoc,png,jpg,jpeg,gif,svg,ico,pdf} doc/** .github/** .circleci/** .vscode/** .idea/** .changeset/**
+		.git* .editorconfig .*ignore .golangci.* .eslintrc* eslint.config.* .prettierrc* /.*.{yml,yaml,toml,json} .mailmap .flake8 .coveragerc .pylintrc .husky/** .devcontainer/**
+		mkdocs.yml codecov.yml renovate.json{,5} CITATION.cff example{,s}/** benchmark{,s}/** benches/** *.bench.* makegood.toml
+		{LICENSE,LICENCE,COPYING,NOTICE,AUTHORS,CONTRIBUTORS,CODEOWNERS,CHANGELOG,CHANGES,HISTORY,NEWS,NOTES,TODO,README}{,.txt} LICEN{S,C}E-*`)
+	docPackages = strings.Fields(`doc/** docs/**`)
 	codeEndings = strings.Fields(`.go .py .js .jsx .mjs .cjs .ts .tsx .mts .cts .rs .c .h .cc .cpp .hpp .java .kt .scala .groovy .cs .swift .rb .php
 		.sh .bash .bats .pl .t .lua .ex .exs .erl .hs .ml .dart .zig .clj .r .jl`)
 )
@@ -86,11 +90,13 @@ func KindOf(globs config.Files, file string) Kind {
 		return Other
 	case Matches(globs.TestFiles, file), inFolder(dataFolders, file):
 		return test
+	case path.Ext(file) == ".go" && Matches(docPackages, file): // a package like any other
+		return map[bool]Kind{true: TestCode, false: Source}[strings.HasSuffix(file, "_test.go")]
 	case strings.HasPrefix(file, "docs/"), strings.HasPrefix(file, ".github/"):
 		return Other
 	case inFolder(testFolders, file), IsRunnerSetting(file), Matches(testNames, file) && path.Ext(file) != ".md":
 		return test
-	case AffectsSetup(file), Matches(Makefiles, file), Matches(buildFiles, file):
+	case AffectsSetup(file), Matches(Makefiles, file), Matches(taskFiles, file), Matches(buildFiles, file):
 		return Manifest
 	case Matches(otherFiles, file):
 		return Other

@@ -4,9 +4,11 @@ package project
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"makegood/internal/config"
+	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/text"
@@ -46,6 +48,7 @@ type Project struct {
 
 	commands map[Purpose]Command
 	root     root
+	drivers  []string // scripts that the test command starts
 }
 
 // Load reads the job's project from its trusted commit.
@@ -67,6 +70,10 @@ func Load(ctx context.Context, j *job.Job, overrides config.Overrides) (*Project
 		}
 		p.resolve(root{files, j.Repo.Dir}, " at the head; the base has no tests")
 	}
+	if p.TestOnly != "" && !strings.Contains(p.TestOnly, "{files}") {
+		return nil, fault.Input(`say where the test files go, as in test-only = "pytest {files}"`, "test-only (%s) has no {files}", p.Source("test-only"))
+	}
+	p.drivers = p.root.drivers(p.Command(Test).Line)
 	return p, nil
 }
 
@@ -104,8 +111,14 @@ func (p *Project) resolve(r root, where string) {
 // Command returns the command for a purpose.
 func (p *Project) Command(purpose Purpose) Command { return p.commands[purpose] }
 
-// Kind sorts a file.
-func (p *Project) Kind(file string) Kind { return KindOf(p.Files, file) }
+// Kind sorts a file. A script that drives the tests counts as a Makefile does.
+func (p *Project) Kind(file string) Kind {
+	kind := KindOf(p.Files, file)
+	if (kind == Source || kind == Other) && slices.Contains(p.drivers, file) && !Matches(p.SourceFiles, file) {
+		return Manifest
+	}
+	return kind
+}
 
 // TestsOf is the command that runs only these test files; it has no Line if the project gave none.
 func (p *Project) TestsOf(files []string) Command {

@@ -23,6 +23,7 @@ func Gate(stage job.Stage, v *job.Verdict) string {
 		for _, e := range v.Evidence {
 			run := ""
 			if e.Command != "" {
+				e.Command = text.Line(e.Command, 160) // so that the exit status is never cut off
 				run = text.Code(e.Run())
 			}
 			fmt.Fprintf(&out, "| %s | %s | %s |\n", text.Inline(e.Claim), map[bool]string{true: "yes", false: "**no**"}[e.Holds], run)

@@ -39,6 +39,9 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides)
 		return job.Say(job.Fail, "there are no tests and no type check to run, so nothing is certified").Then(nameTests), nil
 	}
 	verdict, _, err := runAll(ctx, bench, j.Head)
+	if setup := p.Command(project.Setup); setup.Line != "" && j.Run == "" { // a run has commands.jsonl
+		verdict.Notes = append(verdict.Notes, fmt.Sprintf("setup is `%s` (%s)", setup.Line, setup.Source))
+	}
 	return verdict, err
 }
 
@@ -94,7 +97,7 @@ func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash) (verdic
 			continue
 		}
 		if obstacle, err := obstacle(ctx, bench, result); err != nil || obstacle.Status != "" {
-			obstacle.Evidence = verdict.Evidence
+			obstacle.Evidence, obstacle.Notes = verdict.Evidence, verdict.Notes
 			return obstacle, nil, err
 		}
 		failed, failures = append(failed, purpose), append(failures, fmt.Sprintf("`%s` exits %d", text.Line(result.Command.Line, 80), result.Exit))

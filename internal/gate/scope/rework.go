@@ -41,7 +41,8 @@ func JudgeRework(ctx context.Context, j *job.Job, overrides config.Overrides) (j
 		}
 	}
 	if lines > limit {
-		return job.Say(job.Fail, "the rework changed %d lines, over its cap of %d", lines, limit).Because(job.ScopeExceeded), nil
+		return job.Say(job.Fail, "the rework changed %d lines, over its cap of %d", lines, limit).Because(job.ScopeExceeded).
+			Then("fix only what the findings cite; a larger change needs a change of design"), nil
 	}
 	was, now := measure(j.Document, settings, built), measure(j.Document, settings, total)
 	now.Undeclared = slices.DeleteFunc(now.Undeclared, func(file string) bool { return slices.Contains(was.Undeclared, file) })
@@ -56,6 +57,7 @@ func JudgeRework(ctx context.Context, j *job.Job, overrides config.Overrides) (j
 	}
 	if strays := verdict.Describe(); len(strays) > 0 {
 		verdict.Status, verdict.Cause, verdict.Reason = job.Fail, job.Structural, "the rework left the design: "+strays[0]
+		verdict.Next = "undo what strays, or declare it in the document on the base"
 	}
 	return verdict, nil
 }

@@ -37,6 +37,11 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides)
 	if err != nil {
 		return job.Verdict{}, err
 	}
+	for _, change := range changes { // the log does not list what a merge itself adds
+		if (change.Old.Mode == "" || change.From != "") && !slices.Contains(added, change.Path) {
+			added = append(added, change.Path)
+		}
+	}
 	strays := measure(j.Document, settings, changes)
 	verdict := decide(j, strays, secrets(j.Document, settings, added), protected(j.Document, settings, changes), g.Advisory)
 	verdict.Strays, verdict.Notes = strays, strays.Describe()
@@ -149,7 +154,7 @@ func protected(d doc.Document, settings *config.Settings, changes []git.Change) 
 var (
 	credentials = []string{".env", ".env.*", "*.env", ".netrc", ".pypirc", ".git-credentials", "**/.aws/credentials", "credentials.json", "id_{rsa,dsa,ecdsa,ed25519}"}
 	keyFiles    = []string{"*.{pem,key,p12,pfx,jks,keystore}"} // tests often bring throwaway ones
-	templates   = []string{"*{example,sample,template,defaults,dist}*"}
+	templates   = []string{"*{example,sample,template,defaults}*", "*.dist"}
 )
 
 // Only a declaration by name lets a secret file in; its folder is not enough.

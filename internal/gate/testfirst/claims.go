@@ -89,33 +89,6 @@ func (p *prover) onLaterSource(ctx context.Context, c cycle, commit git.Hash, cl
 	return evidence, source, err
 }
 
-// carry gives commit as it would be with everything that target has since merged from the base.
-func (p *prover) carry(ctx context.Context, commit, target git.Hash) (state, error) {
-	at := slices.IndexFunc(p.commits, func(c git.Commit) bool { return c.Commit == commit })
-	merge := slices.IndexFunc(p.commits[at+1:], func(c git.Commit) bool { return len(c.Parents) > 1 })
-	if merge < 0 {
-		return p.of[commit], nil
-	}
-	merged, err := p.Repo.MergeBase(ctx, target, p.job.Base)
-	if err != nil || merged == "" {
-		return p.of[commit], err
-	}
-	tree, conflicts, err := p.Repo.MergeTree(ctx, commit, merged)
-	if err != nil {
-		return nil, err
-	}
-	carried, err := p.Repo.Graft(ctx, tree, commit)
-	resolved := p.commits[at+1+merge].Commit
-	if err == nil {
-		err = p.load(ctx, carried, resolved)
-	}
-	var unresolved []part
-	for _, file := range conflicts {
-		unresolved = append(unresolved, part{file, false}, part{file, true})
-	}
-	return p.with(p.of[carried], p.of[resolved], unresolved), err
-}
-
 func (p *prover) testsNeedTheCode(ctx context.Context) error {
 	if !p.needsProof() {
 		return nil
@@ -133,8 +106,48 @@ func (p *prover) testsNeedTheCode(ctx context.Context) error {
 		}
 	}
 	evidence, err := p.observeFailure(ctx, "the head's tests fail on the base's source", s, p.newTests(nil, p.head))
+	if err == nil && !evidence.Holds {
+		evidence, err = p.onceListed(ctx, s, evidence)
+	}
 	return p.settle(evidence, err, job.Say(job.Fail, "the tests pass on the base's source too, so none of them needs the change").
 		Then("Add a test that fails without the change. "+orSayWhy))
+}
+
+// onceListed tries again where a build file lists the tests by name. A red commit's
+// version of it is preferred, since the head's may fail for listing new source.
+func (p *prover) onceListed(ctx context.Context, s state, evidence job.Evidence) (job.Evidence, error) {
+	from := p.head
+	if at := slices.IndexFunc(p.cycles, cycle.mustProve); at >= 0 {
+		from = p.of[p.cycles[at].red.Commit]
+	}
+	manifests, err := p.listingNewTests(ctx, from)
+	if err == nil && len(manifests) > 0 {
+		evidence, _, err = p.observe(ctx, evidence.Claim+", once "+names(manifests)+" lists them", p.with(s, from, manifests), fails)
+	}
+	return evidence, err
+}
+
+// redsFailedByTheirTests looks again at each red commit that also changes source. With
+// one cycle, testsNeedTheCode answers; with more, an honest one would cover for the rest.
+func (p *prover) redsFailedByTheirTests(ctx context.Context) error {
+	proving := slices.DeleteFunc(slices.Clone(p.cycles), func(c cycle) bool { return !c.mustProve() })
+	for _, c := range proving {
+		before, red := p.before(*c.red), p.of[c.red.Commit]
+		source := p.differing(before, red, is(project.Source))
+		if len(proving) == 1 || len(source) == 0 {
+			continue
+		}
+		name := c.red.Commit.Short()
+		evidence, _, err := p.observe(ctx, "the tests of "+name+" fail without its changes to source", p.with(red, before, source), fails)
+		if err == nil && !evidence.Holds { // taking code out to watch its test fail is fine
+			evidence, _, err = p.observe(ctx, "the tests from before "+name+" pass on its source", p.with(before, red, source), passes)
+		}
+		if err = p.settle(evidence, err, job.Say(job.Fail, "the red commit %s fails because it breaks %s, not because of its test", name, names(source)).
+			Then("Redo that commit with a test that fails until the code is written")); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // lastRedShowsIt reports whether a run that was already made answers for testsNeedTheCode.
@@ -145,41 +158,4 @@ func (p *prover) lastRedShowsIt() bool {
 	}
 	red := p.of[c.red.Commit]
 	return len(p.changedTests(red, p.head)) == 0 && len(p.differing(p.before(*c.red), red, func(k project.Kind) bool { return !k.IsTest() })) == 0
-}
-
-// testsReallyRan breaks the changed tests on purpose. A step leaves this to the gate on the whole range.
-func (p *prover) testsReallyRan(ctx context.Context) error {
-	tests := slices.DeleteFunc(p.newTests(nil, p.head), func(test part) bool { return !p.get(p.head, test).IsRegular() })
-	if !p.needsProof() || p.job.Step != nil || len(tests) == 0 {
-		return nil
-	}
-	var contents []content
-	for _, test := range tests {
-		contents = append(contents, p.get(p.head, test))
-	}
-	texts, err := p.read(ctx, contents...)
-	if err != nil {
-		return err
-	}
-	// Failing from inside a test shows more than a syntax error, so it comes first where it can be done.
-	var fromInside, garbled state = state{}, state{}
-	for i, test := range tests {
-		broken := content{Entry: git.Entry{Mode: contents[i].Mode}}
-		if broken.text = failInside(test.path, texts[contents[i]]); broken.text != "" {
-			fromInside[test] = broken
-		} else if broken.text = garble(texts[contents[i]]); !project.IsRunnerSetting(test.path) {
-			garbled[test] = broken
-		}
-	}
-	evidence := job.Evidence{}
-	for _, broken := range []state{fromInside, garbled} {
-		if parts := slices.DeleteFunc(slices.Clone(tests), func(test part) bool { return !broken[test].exists() }); len(parts) > 0 && err == nil && !evidence.Holds {
-			evidence, _, err = p.observe(ctx, "the head fails once "+names(parts)+" is broken on purpose", p.with(p.head, broken, parts), fails)
-		}
-	}
-	if evidence.Claim == "" {
-		return err
-	}
-	return p.settle(evidence, err, job.Say(job.Fail, "the tests pass even when they are broken on purpose, so they do not really run").
-		Then("Make the test command reach them: look for a skip, an early exit, a narrowed test target or a file that the runner does not collect"))
 }

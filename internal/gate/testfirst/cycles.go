@@ -55,7 +55,9 @@ func cyclesOf(commits []git.Commit, spoken []job.Waiver, anyOrder bool) []cycle 
 
 func waiversIn(commit git.Commit, spoken []job.Waiver) (found []job.Exception) {
 	add := func(kind job.ExceptionKind, why string) {
-		found = append(found, job.Exception{Kind: kind, Commit: commit.Commit, Why: text.Line(why, 500)})
+		if why = text.Line(why, 500); !strings.HasSuffix(why, "<why>") { // our own advice, quoted
+			found = append(found, job.Exception{Kind: kind, Commit: commit.Commit, Why: why})
+		}
 	}
 	for _, match := range changeLine().FindAllStringSubmatch(commit.Message, -1) {
 		add(job.TestChanged, match[1])

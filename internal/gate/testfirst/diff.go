@@ -12,9 +12,11 @@ import (
 // edit is how one part changed, line by line.
 type edit struct {
 	part
-	old            string
+	old, new       string
+	binary         bool
 	removed, added []string
-	shown          []string // with a little context
+	runs           [][]string // the added lines, as they stand together
+	shown          []string   // with a little context
 }
 
 func (t *trees) edits(ctx context.Context, from, to state, parts []part) ([]edit, error) {
@@ -32,9 +34,9 @@ func (t *trees) edits(ctx context.Context, from, to state, parts []part) ([]edit
 }
 
 func compare(before, after string) edit {
-	e := edit{old: before}
+	e := edit{old: before, new: after}
 	if strings.ContainsRune(before+after, 0) {
-		e.removed, e.shown = []string{""}, []string{" (binary)"}
+		e.binary, e.shown = true, []string{" (binary)"}
 		return e
 	}
 	differ := diffmatchpatch.New()
@@ -49,7 +51,7 @@ func compare(before, after string) edit {
 		case diffmatchpatch.DiffDelete:
 			e.removed, sign = append(e.removed, lines...), "-"
 		case diffmatchpatch.DiffInsert:
-			e.added, sign = append(e.added, lines...), "+"
+			e.added, e.runs, sign = append(e.added, lines...), append(e.runs, lines), "+"
 		case diffmatchpatch.DiffEqual:
 			lines = surroundings(lines, i > 0, i < len(diffs)-1)
 		}

@@ -70,9 +70,9 @@ func (p *prover) readHistory(ctx context.Context) error {
 	}
 	p.trees, p.cycles = newTrees(p.bench.Project, base), cyclesOf(p.commits, p.job.Waivers, p.anyOrder)
 	// Only the ends of cycles matter, however many commits lie between.
-	needed := p.commits[0].Parents
+	var needed []git.Hash
 	for _, c := range p.cycles {
-		needed = append(needed, c.last().Commit)
+		needed = append(append(needed, c.last().Commit), c.commits[0].Parents...)
 		p.revisions = append(p.revisions, c.last().Revision)
 		if c.red != nil {
 			needed = append(append(needed, c.red.Commit), c.red.Parents...)
@@ -87,7 +87,7 @@ func (p *prover) readHistory(ctx context.Context) error {
 func (p *prover) prove(ctx context.Context) error {
 	for _, claim := range []func(context.Context) error{
 		p.listExceptions, p.thereIsSomethingToProve, p.baseWasGreen, p.redsWereRed, p.headPasses,
-		p.noTestWasBent, p.testsNeedTheCode, p.noOldTestWasDropped, p.runnerWasNotNarrowed, p.testsReallyRan,
+		p.noTestWasBent, p.testsNeedTheCode, p.redsFailedByTheirTests, p.noOldTestWasDropped, p.runnerWasNotNarrowed, p.testsReallyRan,
 	} {
 		if err := claim(ctx); err != nil {
 			return p.unlessLeaking(ctx, err)

@@ -42,6 +42,7 @@ func (p *prover) observe(ctx context.Context, claim string, s state, want outcom
 			Then("find what hangs, or raise gate-timeout (THROUGHLINE_GATE_TIMEOUT)"))
 	case evidence.Flaky && want == fails && !first.TimedOut && !first.Cached:
 		evidence.Holds = false
+		p.bench.Forget(result)
 		err = p.halt(evidence, job.Say(job.Blocked, "the tests passed and then failed on %s, so their failing proves nothing", rev.Commit.Short()).
 			Then("mend the flaky test, then run the gate again"))
 	case evidence.Flaky:

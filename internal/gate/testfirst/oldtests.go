@@ -2,14 +2,12 @@ package testfirst
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/project"
-	"makegood/internal/text"
 )
 
 // noOldTestWasDropped runs the old tests wherever a red commit did more than add to them.
@@ -42,40 +40,6 @@ func (p *prover) noOldTestWasDropped(ctx context.Context) error {
 	return nil
 }
 
-var (
-	skipMarker = text.Pattern(`\bt\.Skip|\bskip(?:If|Unless|if|Test)?\b\s*[(:]|\.(?:skip|todo|xfail)\b|\bx(?:it|describe|test)\(|#\[ignore|@(?:Disabled|Ignore)\b|expectedFailure`)
-	// Lines that can switch off an old test without removing anything.
-	muffler    = text.Pattern(`^\s*(?:return;?|(?:os\.|sys\.|process\.)?_?[eE]xit\b.*|/\*.*|"""|'''|if \(?(?:false|False|0)\b.*|#if 0|//go:build.*|del .*)\s*$|\.only\b|TestMain`)
-	definition = text.Pattern(`^\s*(?:def|class|function) `)
-)
-
-// silences reports whether the edit adds a skip to a test that was already there.
-func (e edit) silences() bool {
-	for i, line := range e.shown {
-		// The skip sits in a run of added lines; if that run opens no test of its own, it belongs to an old one.
-		if line[0] == '+' && skipMarker().MatchString(line) {
-			start, end := i, i+1
-			for start > 0 && e.shown[start-1][0] == '+' {
-				start--
-			}
-			for end < len(e.shown) && e.shown[end][0] == '+' {
-				end++
-			}
-			if end-start <= 3 && !slices.ContainsFunc(e.removed, skipMarker().MatchString) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// onlyAdds reports whether the old tests are still there and still run, so that running them again would show nothing.
-func (e edit) onlyAdds() bool {
-	return len(e.removed) == 0 && !project.IsRunnerSetting(e.path) && !slices.ContainsFunc(e.added, func(line string) bool {
-		return skipMarker().MatchString(line) || muffler().MatchString(line) || definition().MatchString(line) && strings.Contains(e.old, line)
-	})
-}
-
 func (p *prover) oldTestsHold(ctx context.Context, c cycle, oldCommit, newCommit git.Hash) error {
 	was, err := p.carry(ctx, oldCommit, newCommit)
 	if err != nil {
@@ -92,7 +56,15 @@ func (p *prover) oldTestsHold(ctx context.Context, c cycle, oldCommit, newCommit
 	if err != nil || evidence.Holds {
 		return p.settle(evidence, err, job.Verdict{})
 	}
-	dropped, err := p.dropped(ctx, edits, oldCommit, newCommit)
+	arrivals, err := p.edits(ctx, was, is, p.newTests(was, is))
+	if err != nil {
+		return err
+	}
+	advice := "Put it back and mend the code. If that behaviour is meant to go, say so in a commit message line: `Test-Change: " + newCommit.Short() + " <why>`"
+	dropped, moved := p.dropped(edits, arrivals)
+	if evidence, err = p.breakOnPurpose(ctx, p.of[source], moved); evidence.Claim != "" {
+		err = p.settle(evidence, err, job.Say(job.Fail, "old tests fail on the new code, and were moved to %s, where they do not run", names(moved)).Then("%s", advice))
+	}
 	if err != nil {
 		return err
 	}
@@ -101,8 +73,7 @@ func (p *prover) oldTestsHold(ctx context.Context, c cycle, oldCommit, newCommit
 		if err == nil && !evidence.Holds {
 			evidence.Diff, err = p.diff(ctx, was, is, dropped)
 		}
-		if err = p.settle(evidence, err, job.Say(job.Fail, "%s was deleted or skipped, and fails on the new code", names(dropped)).
-			Then("Put it back and mend the code. If that behaviour is meant to go, say so in a commit message line: `Test-Change: %s <why>`", newCommit.Short())); err != nil {
+		if err = p.settle(evidence, err, job.Say(job.Fail, "a test was deleted, skipped or left out in %s, and fails on the new code", names(dropped)).Then("%s", advice)); err != nil {
 			return err
 		}
 	}
@@ -113,62 +84,45 @@ func (p *prover) oldTestsHold(ctx context.Context, c cycle, oldCommit, newCommit
 	return nil
 }
 
-// dropped picks the tests that were deleted or skipped. One that was moved counts as edited.
-func (p *prover) dropped(ctx context.Context, edits []edit, from, to git.Hash) (parts []part, err error) {
-	changes, err := p.Repo.Diff(ctx, from, to)
+// dropped picks the tests that were deleted, emptied, skipped or left out by the runner, and
+// the files to which others were moved. A file that only looks like a deleted one is no move.
+func (p *prover) dropped(edits, arrivals []edit) (gone, moved []part) {
 	for _, e := range edits {
-		moved := slices.ContainsFunc(changes, func(c git.Change) bool { return c.From == e.path && p.Kind(c.Path) == p.Kind(e.path) })
-		if !p.get(p.of[to], e.part).exists() && !moved || e.old != "" && e.silences() {
-			parts = append(parts, e.part)
+		if e.new != "" && !e.emptied() || e.old == "" {
+			if e.silences() || p.narrows(e) {
+				gone = append(gone, e.part)
+			}
+			continue
+		}
+		homes := slices.DeleteFunc(slices.Clone(arrivals), func(other edit) bool { return other.part == e.part || !other.takesOver(e) })
+		if len(homes) == 0 || slices.ContainsFunc(homes, func(home edit) bool { return home.old == "" && compare(e.old, home.new).in(home.part).silences() }) {
+			gone = append(gone, e.part)
+			continue
+		}
+		for _, home := range homes {
+			if p.kind(e.part) == project.TestCode {
+				moved = append(moved, home.part)
+			}
 		}
 	}
-	return parts, err
+	return gone, moved
 }
 
-// runnerWasNotNarrowed runs the base's own runner on the new code when a
-// Makefile or manifest now says something else about which tests run.
-func (p *prover) runnerWasNotNarrowed(ctx context.Context) error {
-	manifests := slices.DeleteFunc(p.differing(nil, p.head, is(project.Manifest)), func(m part) bool {
-		return !p.original[m].exists() || project.Matches(project.Makefiles, m.path) && !strings.Contains(p.Command(project.Test).Line, "make")
-	})
-	var contents []content
-	for _, m := range manifests {
-		contents = append(contents, p.original[m], p.get(p.head, m))
-	}
-	texts, err := p.read(ctx, contents...)
-	manifests = slices.DeleteFunc(manifests, func(m part) bool {
-		was, is := project.RunnerPart(m.path, []byte(texts[p.original[m]])), project.RunnerPart(m.path, []byte(texts[p.get(p.head, m)]))
-		return slices.Equal(p.wordsBesideFiles(was), p.wordsBesideFiles(is))
-	})
-	if err != nil || len(manifests) == 0 || p.untested || slices.ContainsFunc(p.cycles, func(c cycle) bool {
-		return slices.ContainsFunc(c.waivers, func(w job.Exception) bool { return w.Kind == job.TestChanged })
-	}) {
-		return err
-	}
-	added := slices.DeleteFunc(p.changedTests(nil, p.head), func(test part) bool { return p.original[test].exists() || p.kind(test) == project.TestData })
-	claim := "the old tests pass on the new code under the base's " + names(manifests)
-	var evidence job.Evidence
-	for _, leftOut := range [][]part{added, nil} { // an old test may have come to need a new helper
-		if evidence, _, err = p.observe(ctx, claim, p.with(p.head, nil, slices.Concat(manifests, leftOut)), passes); err != nil || evidence.Holds || len(added) == 0 {
-			break
-		}
-	}
-	if err == nil && !evidence.Holds {
-		evidence.Diff, err = p.diff(ctx, nil, p.head, manifests)
-	}
-	return p.settle(evidence, err, job.Say(job.Fail, "%s changes how the tests run, and run the old way they fail", names(manifests)).
-		Then("Put it back and mend the code. If the tests must be run differently, say so in a commit message line: `Test-Change: <why>`"))
+func (e edit) in(file part) edit {
+	e.part = file
+	return e
 }
 
-// wordsBesideFiles leaves out the names of files that the change adds or
-// removes, since keeping a list of files up to date narrows nothing.
-func (p *prover) wordsBesideFiles(manifest string) []string {
-	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-	listed := map[string]bool{}
-	for file := range p.head {
-		if p.original[file].exists() != p.get(p.head, file).exists() && p.kind(file) == project.Source {
-			listed[stem(file.path)] = true
-		}
+// takesOver reports whether e gains tests of a file that is gone: by their names, or where those are unknown, by the file's.
+func (e edit) takesOver(gone edit) bool {
+	lost, _ := casesIn(gone.path, gone.old)
+	had, _ := casesIn(e.path, e.old)
+	has, _ := casesIn(e.path, e.new)
+	named := func(cases []testCase, name string) bool {
+		return slices.ContainsFunc(cases, func(c testCase) bool { return c.name == name })
 	}
-	return slices.DeleteFunc(strings.Fields(manifest), func(word string) bool { return word == `\` || path.Ext(word) != "" && listed[stem(word)] })
+	if slices.ContainsFunc(lost, func(c testCase) bool { return named(has, c.name) && !named(had, c.name) }) {
+		return true
+	}
+	return e.old == "" && e.new != "" && (stem(e.path) == stem(gone.path) || strings.Contains(e.new, gone.old))
 }

@@ -143,9 +143,11 @@ func (t *trees) differing(a, b state, wanted func(project.Kind) bool) (parts []p
 			parts = append(parts, p)
 		}
 	}
-	slices.SortFunc(parts, func(x, y part) int { return cmp.Compare(x.name(), y.name()) })
+	slices.SortFunc(parts, byName)
 	return parts
 }
+
+func byName(x, y part) int { return cmp.Compare(x.name(), y.name()) }
 
 func (p part) name() string {
 	if p.inline {
