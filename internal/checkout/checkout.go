@@ -185,14 +185,20 @@ func (b *Bench) furnish(ctx context.Context, at git.Repo) error {
 	return copies.into(at.Dir)
 }
 
-// A setup that also builds leaves output that belongs to one commit only.
-var buildOutput = strings.Fields("dist build out lib bin obj *.{o,a,so,dylib,node,jar,class,wasm}")
+var buildOutput = strings.Fields("dist build out lib bin obj gen generated *.{o,a,so,dylib,node,jar,class,wasm}")
+
+// built reports whether setup made path from the source, so that it belongs to one commit only.
+// Dependencies come as whole folders; a single file among the tracked ones was generated.
+func (b *Bench) built(path string) bool {
+	generated := strings.Contains(path, "/") && !strings.HasSuffix(path, "/") && !strings.HasPrefix(path, ".") && !project.Matches(b.Copy, path)
+	return generated || project.Matches(buildOutput, filepath.Base(path))
+}
 
 func (b *Bench) stillInstalled(ctx context.Context, last stamp, commit git.Hash) bool {
 	if last.Command != b.Command(project.Setup).Line {
 		return false
 	}
-	builds := slices.ContainsFunc(last.Made, func(path string) bool { return project.Matches(buildOutput, filepath.Base(path)) })
+	builds := slices.ContainsFunc(last.Made, b.built)
 	named := strings.Fields(strings.NewReplacer("./", "", ";", " ", "<", " ").Replace(last.Command))
 	return !b.differs(ctx, last.Commit, commit, func(file string) bool {
 		return project.AffectsSetup(file) || slices.Contains(named, file) || builds && b.Kind(file) == project.Source

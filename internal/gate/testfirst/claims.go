@@ -110,7 +110,7 @@ func (p *prover) testsNeedTheCode(ctx context.Context) error {
 		evidence, err = p.onceListed(ctx, s, evidence)
 	}
 	return p.settle(evidence, err, job.Say(job.Fail, "the tests pass on the base's source too, so none of them needs the change").
-		Then("Add a test that fails without the change. "+orSayWhy))
+		Then("Add a test that fails without the change, and see that it is not skipped in a fresh checkout. "+orSayWhy))
 }
 
 // onceListed tries again where a build file lists the tests by name. A red commit's

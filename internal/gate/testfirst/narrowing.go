@@ -70,7 +70,7 @@ func (p *prover) steersOtherwise(was, is string) bool {
 	sources, tests := map[string]bool{}, map[string]bool{}
 	for file := range p.head {
 		if kind := p.kind(file); p.original[file].exists() != p.get(p.head, file).exists() && kind == project.Source {
-			sources[stem(file.path)] = true
+			sources[stem(file.path)], sources[path.Join(path.Dir(file.path), "*"+path.Ext(file.path))] = true, true
 		} else if !p.original[file].exists() && kind == project.TestCode {
 			tests[stem(file.path)] = true
 		}
@@ -84,7 +84,7 @@ func (p *prover) steersOtherwise(was, is string) bool {
 			if word = strings.Trim(word, `"',;`); isTest(word) {
 				return listsTests && tests[stem(word)]
 			}
-			return word == `\` || path.Ext(word) != "" && sources[stem(word)] || compilerFlag().MatchString(word)
+			return word == `\` || path.Ext(word) != "" && (sources[stem(word)] || sources[word]) || compilerFlag().MatchString(word)
 		})
 	}
 	return !slices.Equal(words(was), words(is))

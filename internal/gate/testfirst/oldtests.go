@@ -3,7 +3,6 @@ package testfirst
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -113,7 +112,7 @@ func (e edit) in(file part) edit {
 	return e
 }
 
-// takesOver reports whether e gains tests of a file that is gone: by their names, or where those are unknown, by the file's.
+// takesOver reports whether e gains tests of a file that is gone: by their names, the file's name or its words.
 func (e edit) takesOver(gone edit) bool {
 	lost, _ := casesIn(gone.path, gone.old)
 	had, _ := casesIn(e.path, e.old)
@@ -124,5 +123,5 @@ func (e edit) takesOver(gone edit) bool {
 	if slices.ContainsFunc(lost, func(c testCase) bool { return named(has, c.name) && !named(had, c.name) }) {
 		return true
 	}
-	return e.old == "" && e.new != "" && (stem(e.path) == stem(gone.path) || strings.Contains(e.new, gone.old))
+	return e.old == "" && e.new != "" && (stem(e.path) == stem(gone.path) || keepsWords(gone.old, e.new))
 }

@@ -18,7 +18,7 @@ var (
 	importLine = text.Pattern(`^\s*(?:import\b|from \S+ import\b|use |#include|(?:const|let|var) .*\brequire\(|$)`)
 	opensTest  = text.Pattern(`^\s*(?:(?:pub |async |await )*(?:def|class|func|fn|function|void) |x?(?:it|test|describe|context)\b[.\w]*[( ]|@test |\w+\(\) \{|t\.Run\()`)
 	decorator  = text.Pattern(`^\s*(?:@|#\[)`)
-	word       = text.Pattern(`\w+`)
+	word       = text.Pattern(`[\pL_]\w*`)
 )
 
 // silences reports whether the edit adds a skip or an early end to a test that was already there.
@@ -81,10 +81,18 @@ func (e edit) onlyAdds() bool {
 func (e edit) keepsEveryLine() bool {
 	return !e.binary && (e.new != "" || e.old == "") && !slices.ContainsFunc(e.removed, func(gone string) bool {
 		return !importLine().MatchString(gone) || !slices.ContainsFunc(e.added, func(line string) bool {
-			has := word().FindAllString(line, -1)
-			return importLine().MatchString(line) && !slices.ContainsFunc(word().FindAllString(gone, -1), func(w string) bool { return !slices.Contains(has, w) })
+			return importLine().MatchString(line) && keepsWords(gone, line)
 		})
 	})
+}
+
+// keepsWords reports whether every word of before, numbers aside, is still in after.
+func keepsWords(before, after string) bool {
+	has := map[string]bool{}
+	for _, w := range word().FindAllString(after, -1) {
+		has[w] = true
+	}
+	return !slices.ContainsFunc(word().FindAllString(before, -1), func(w string) bool { return !has[w] })
 }
 
 func (e edit) onlyImports() bool {
