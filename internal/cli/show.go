@@ -46,7 +46,9 @@ func show(j *job.Job, stage job.Stage, v *job.Verdict) {
 		quote(e.Diff)
 	}
 	for _, note := range v.Notes {
-		fmt.Fprintf(&out, "  note: %s\n", text.Line(note, 1000))
+		if !strings.Contains(reason, note) {
+			fmt.Fprintf(&out, "  note: %s\n", text.Line(note, 1000))
+		}
 	}
 	if v.Next != "" {
 		fmt.Fprintf(&out, "next: %s\n", v.Next)

@@ -130,7 +130,7 @@ func (p *prover) onceListed(ctx context.Context, s state, evidence job.Evidence)
 // redsFailedByTheirTests looks again at each red commit that also changes source. With
 // one cycle, testsNeedTheCode answers; with more, an honest one would cover for the rest.
 func (p *prover) redsFailedByTheirTests(ctx context.Context) error {
-	proving := slices.DeleteFunc(slices.Clone(p.cycles), func(c cycle) bool { return !c.mustProve() })
+	proving := p.proving()
 	for _, c := range proving {
 		before, red := p.before(*c.red), p.of[c.red.Commit]
 		source := p.differing(before, red, is(project.Source))

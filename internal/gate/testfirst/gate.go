@@ -93,7 +93,7 @@ func (p *prover) prove(ctx context.Context) error {
 			return p.unlessLeaking(ctx, err)
 		}
 	}
-	reds := len(slices.DeleteFunc(slices.Clone(p.cycles), func(c cycle) bool { return !c.mustProve() }))
+	reds := len(p.proving())
 	p.verdict.Status, p.verdict.Reason = job.Pass, text.Count(reds, "cycle")+" seen red, then green"
 	if reds == 0 && p.needsProof() {
 		p.verdict.Reason = "the tests fail without the change and pass with it"
@@ -104,6 +104,10 @@ func (p *prover) prove(ctx context.Context) error {
 		p.verdict.Reason += "; " + text.Count(n, "exception") + " to rule on"
 	}
 	return nil
+}
+
+func (p *prover) proving() []cycle {
+	return slices.DeleteFunc(slices.Clone(p.cycles), func(c cycle) bool { return !c.mustProve() })
 }
 
 func (p *prover) waived() bool {

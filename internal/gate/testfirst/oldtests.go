@@ -61,7 +61,7 @@ func (p *prover) oldTestsHold(ctx context.Context, c cycle, oldCommit, newCommit
 	}
 	advice := "Put it back and mend the code. If that behaviour is meant to go, say so in a commit message line: `Test-Change: " + newCommit.Short() + " <why>`"
 	dropped, moved := p.dropped(edits, arrivals)
-	if evidence, err = p.breakOnPurpose(ctx, p.of[source], moved); evidence.Claim != "" {
+	if evidence, err = p.breakOnPurpose(ctx, nil, p.of[source], moved); evidence.Claim != "" {
 		err = p.settle(evidence, err, job.Say(job.Fail, "old tests fail on the new code, and were moved to %s, where they do not run", names(moved)).Then("%s", advice))
 	}
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,27 +19,39 @@ func (p *prover) testsReallyRan(ctx context.Context) error {
 	if !p.needsProof() || p.job.Step != nil {
 		return nil
 	}
-	evidence, err := p.breakOnPurpose(ctx, p.head, p.newTests(nil, p.head))
-	if evidence.Claim == "" {
-		return err
+	ranges := [][2]state{{nil, p.head}}
+	// One test that runs would cover for another that the code cuts short, so such code has each cycle tried alone.
+	proving := p.proving()
+	cuts, err := p.sourceAdds(ctx, p.head, cutsShort())
+	if cuts && len(proving) > 1 {
+		for _, c := range proving {
+			ranges = append(ranges, [2]state{p.before(*c.red), p.of[c.red.Commit]})
+		}
 	}
-	return p.settle(evidence, err, job.Say(job.Fail, "the tests pass even when they are broken on purpose, so they do not really run").
-		Then("Make the test command reach them: look for a skip, an early exit, a narrowed test target or a file that the runner does not collect"))
+	for i := 0; i < len(ranges) && err == nil; i++ {
+		var evidence job.Evidence
+		if evidence, err = p.breakOnPurpose(ctx, ranges[i][0], p.head, p.newTests(ranges[i][0], ranges[i][1])); evidence.Claim != "" {
+			err = p.settle(evidence, err, job.Say(job.Fail, "the tests pass even when they are broken on purpose, so they do not really run").
+				Then("Make the test command reach them: look for a skip, an early exit, a narrowed test target or a file that the runner does not collect"))
+		}
+	}
+	return err
 }
 
-// breakOnPurpose shows that tests run in s. The evidence has no claim if none of them can be broken.
-func (p *prover) breakOnPurpose(ctx context.Context, s state, tests []part) (evidence job.Evidence, err error) {
-	edits, err := p.edits(ctx, nil, s, slices.DeleteFunc(slices.Clone(tests), func(test part) bool {
+func (p *prover) sourceAdds(ctx context.Context, s state, pattern *regexp.Regexp) (bool, error) {
+	edits, err := p.edits(ctx, nil, s, p.differing(nil, s, is(project.Source)))
+	return slices.ContainsFunc(edits, func(e edit) bool { return slices.ContainsFunc(e.added, pattern.MatchString) }), err
+}
+
+// breakOnPurpose shows that tests run in s, above all those that are new since old. The evidence has no claim if none of them can be broken.
+func (p *prover) breakOnPurpose(ctx context.Context, old, s state, tests []part) (evidence job.Evidence, err error) {
+	edits, err := p.edits(ctx, old, s, slices.DeleteFunc(slices.Clone(tests), func(test part) bool {
 		return !p.get(s, test).IsRegular() || project.IsRunnerSetting(test.path)
 	}))
 	if err != nil {
 		return evidence, err
 	}
-	sources, err := p.edits(ctx, nil, s, p.differing(nil, s, is(project.Source)))
-	if err != nil {
-		return evidence, err
-	}
-	exits := slices.ContainsFunc(sources, func(e edit) bool { return slices.ContainsFunc(e.added, endsProcess().MatchString) })
+	exits, err := p.sourceAdds(ctx, s, endsProcess())
 	for _, texts := range sabotages(edits, exits) {
 		broken, parts := state{}, slices.SortedFunc(maps.Keys(texts), byName)
 		for _, test := range parts {
@@ -96,6 +109,7 @@ func failInside(file, source, old string) string {
 
 var (
 	endsProcess = text.Pattern(`(?i)(?:\b|_)(?:exit|reallyExit|quit|halt|SystemExit)\b`)
+	cutsShort   = text.Pattern(`(?i)(?:\b|_)(?:exit|reallyExit|SystemExit|SkipTest)\b|pytest\.(?:skip|xfail)`)
 	// A script that can end well before its last line.
 	endsItself = text.Pattern(`(?m)(?:\b_?exit\b *(?:$|[^ 1-9(]|\([^1-9])|^exec |^return\b|\bmain\(|shunit|done_testing|test_done|^\w+_(?:end|finish|summary|report)\b|^(?:finish|summary|report)\b)`)
 	cMain      = text.Pattern(`\bint\s+main\s*\(\s*(?:void)?\s*\)`)
