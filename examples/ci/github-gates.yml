@@ -1,0 +1,34 @@
+# Copy to .github/workflows/gates.yml, and set the repository variable MAKEGOOD_URL to a git URL of makegood.
+name: gates
+on: pull_request
+permissions:
+  contents: read
+jobs:
+  gates:
+    runs-on: ubuntu-latest
+    env:
+      BASE: origin/${{ github.base_ref }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version: "1.26"
+          cache: false
+      # Set up your project's own toolchain here.
+      - name: Install the gates
+        env:
+          MAKEGOOD_URL: ${{ vars.MAKEGOOD_URL }}
+        run: |
+          git clone --depth 1 -- "$MAKEGOOD_URL" "$RUNNER_TEMP/makegood"
+          cd "$RUNNER_TEMP/makegood"
+          GOBIN="$RUNNER_TEMP/makegood-bin" go install ./cmd/...
+          echo "$RUNNER_TEMP/makegood-bin" >>"$GITHUB_PATH"
+      - name: Scope, checks and test-first
+        run: |
+          gate-scope --base "$BASE" >/dev/null
+          gate-checks --base "$BASE" >/dev/null
+          gate-testfirst --base "$BASE" --any-order >/dev/null
