@@ -106,7 +106,7 @@ func (p *page) index(node ast.Node, body []byte, lineAt func(int) int) (all span
 	if h, ok := node.(*ast.Heading); ok && all.end > 0 && h.Parent().Kind() == ast.KindDocument {
 		p.headings = append(p.headings, heading{h.Level, all.start, strings.TrimSpace(string(h.Lines().Value(body)))})
 	}
-	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+	for child := node.FirstChild(); child != nil && child.Type() != ast.TypeInline; child = child.NextSibling() {
 		lines, within := p.index(child, body, lineAt)
 		all = span{min(all.start, lines.start), max(all.end, lines.end)}
 		items = append(items, within...)

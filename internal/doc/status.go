@@ -26,15 +26,19 @@ const (
 
 // A word outside these lists is taken for a typing error, so that no draft is passed over in silence.
 var (
-	finished = []Status{Implemented, Superseded, "done", "complete", "completed", "shipped", "rejected", "withdrawn", "abandoned", "deprecated", "obsolete", "cancelled", "canceled", "archived"}
-	waiting  = []Status{Accepted, "proposed", "approved", "review", "in", "in-review", "in-progress", "wip", "pending", "planned", "deferred", "on", "on-hold", "paused", "blocked", "template"}
+	delivered = []Status{Implemented, Superseded, "done", "complete", "completed", "shipped"}
+	dropped   = []Status{"rejected", "withdrawn", "abandoned", "deprecated", "obsolete", "cancelled", "canceled", "archived"}
+	waiting   = []Status{Accepted, "proposed", "approved", "review", "in", "in-review", "in-progress", "wip", "pending", "planned", "deferred", "on", "on-hold", "paused", "blocked", "template"}
 )
 
 // Buildable reports whether the queue takes a document with this status.
 func (s Status) Buildable() bool { return s == Draft || s == Ready }
 
 // Finished reports whether nothing is left to build.
-func (s Status) Finished() bool { return slices.Contains(finished, s) }
+func (s Status) Finished() bool { return s.Delivered() || slices.Contains(dropped, s) }
+
+// Delivered reports whether other documents can rely on this one's work.
+func (s Status) Delivered() bool { return slices.Contains(delivered, s) }
 
 // field is a `Key: value` line, however it is dressed: bold, a bullet, a quote or a table row.
 type field struct {

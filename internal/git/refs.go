@@ -130,3 +130,13 @@ func (r Repo) Revision(ctx context.Context, commit Hash) (Revision, error) {
 	tree, err := r.run(ctx, "rev-parse", "--verify", "--end-of-options", string(commit)+"^{tree}")
 	return Revision{commit, Hash(tree)}, err
 }
+
+// DeleteBranch removes a local branch, if it is still where ref says.
+func (r Repo) DeleteBranch(ctx context.Context, ref Ref) error {
+	return r.do(ctx, "update-ref", "-d", "refs/heads/"+ref.Branch, string(ref.Commit))
+}
+
+// Branch is the name of a branch, whether it is here or on origin.
+func (n NamedRef) Branch() string {
+	return strings.TrimPrefix(strings.TrimPrefix(n.Name, "refs/heads/"), "refs/remotes/origin/")
+}

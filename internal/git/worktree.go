@@ -47,7 +47,7 @@ func (r Repo) AddWorktree(ctx context.Context, dir string, ref Ref) error {
 	}
 	err := r.alone(ctx, func() error { return r.do(ctx, args...) })
 	if err != nil && !disk.Exists(dir) && ref.Branch != "" && ref.Commit != "" {
-		_ = r.do(ctx, "update-ref", "-d", "refs/heads/"+ref.Branch, string(ref.Commit))
+		_ = r.DeleteBranch(ctx, ref) // git may not have got as far as making it
 	}
 	return err
 }
@@ -163,3 +163,11 @@ func (r Repo) Ignores(ctx context.Context, path string) (bool, error) {
 	_, yes, err := r.ask(ctx, "check-ignore", "--quiet", "--", path)
 	return yes, err
 }
+
+// ChangedSince lists the tracked files whose content here is not what commit has.
+func (r Repo) ChangedSince(ctx context.Context, commit Hash) ([]string, error) {
+	return r.list(ctx, "diff", "--name-only", "-z", "--no-renames", string(commit), "--")
+}
+
+// Exists is false once somebody has deleted the worktree's folder.
+func (w Worktree) Exists() bool { return disk.Exists(filepath.Join(w.Dir, ".git")) }

@@ -34,8 +34,9 @@ type Place struct {
 	Mode        Mode      `json:"mode,omitempty"`
 	Pace        Pace      `json:"pace,omitempty"`
 	Integration git.Ref   `json:"integration,omitzero"`
-	After       string    `json:"after,omitempty"` // the slug of its predecessor in this queue
-	Onto        []git.Ref `json:"onto,omitempty"`  // unmerged work to build on; a pull request targets the first
+	After       string    `json:"after,omitempty"`      // the slug of its predecessor in this queue
+	Predecessor git.Ref   `json:"predecessor,omitzero"` // its work, once that is ready to build on
+	Onto        []git.Ref `json:"onto,omitempty"`       // unmerged builds of earlier runs to build on
 	Branch      string    `json:"branch,omitempty"`
 	Worktree    string    `json:"worktree,omitempty"`
 	Base        git.Hash  `json:"base,omitempty"`
@@ -47,20 +48,24 @@ type Place struct {
 
 // Progress is what earlier stages hand on to later ones.
 type Progress struct {
+	Built      bool      `json:"built,omitempty"`
 	Cleared    []Cleared `json:"cleared_step_log,omitempty"`
 	Blocks     []Block   `json:"step_block_log,omitempty"`
 	Announced  *Step     `json:"announced,omitempty"` // steps that the builder finished and nobody has judged
 	Waivers    []Waiver  `json:"waivers,omitempty"`
-	Authors    []string  `json:"authors,omitempty"` // models that wrote the code, as the client named them
-	Owed       []Finding `json:"owed,omitempty"`    // halting findings that no gate will raise again
-	Fixed      []Finding `json:"fixed,omitempty"`   // what reworks were told to fix since the last review
+	Authors    []string  `json:"authors,omitempty"`  // models that wrote the code, as the client named them
+	Owed       []Finding `json:"owed,omitempty"`     // halting findings that no gate will raise again
+	Fixed      []Finding `json:"fixed,omitempty"`    // what reworks were told to fix since the last review
+	Unmerged   bool      `json:"unmerged,omitempty"` // the base conflicts with the branch, which a rework must resolve
+	Lessons    []Lesson  `json:"lessons,omitempty"`
 	LastReview *Verdict  `json:"last_review,omitempty"`
 }
 
-// Step is a run of steps that ends at Commit.
+// Step is one or more steps, and the commits From..Commit that hold them.
 type Step struct {
 	First   int      `json:"first"`
 	Last    int      `json:"last"`
+	From    git.Hash `json:"from"`
 	Commit  git.Hash `json:"commit"`
 	JobBase git.Hash `json:"job_base"`
 }
@@ -76,7 +81,7 @@ type Cleared struct {
 type Block struct {
 	Step     int       `json:"step_id"`
 	Head     git.Hash  `json:"head_sha"`
-	Reply    string    `json:"reply"`
+	Reason   string    `json:"summary"`
 	Findings []Finding `json:"findings,omitempty"`
 	Forgiven bool      `json:"forgiven,omitempty"` // no longer counts against the budget
 }
@@ -85,6 +90,13 @@ type Block struct {
 type Waiver struct {
 	Commit git.Hash `json:"commit"`
 	Why    string   `json:"why"`
+}
+
+// Lesson is an accepted learning that fits the job's files.
+type Lesson struct {
+	ID      string `json:"id"`
+	Class   string `json:"class"`
+	Summary string `json:"summary"`
 }
 
 // Attempt is one rework: what it is to fix, starting from which commit.
@@ -134,10 +146,20 @@ func (j *Job) Trusted() git.Hash {
 	return j.Base
 }
 
+// Below is the branch that the job's own is stacked on, or "" if that is the integration branch.
+func (p Place) Below() string {
+	for _, ref := range append([]git.Ref{p.Predecessor}, p.Onto...) {
+		if ref.Branch != "" && ref.Branch != p.Branch {
+			return ref.Branch
+		}
+	}
+	return ""
+}
+
 // ForSteps narrows a copy of the job to steps that are waiting to be judged.
-func (j *Job) ForSteps(step Step, from git.Hash) *Job {
+func (j *Job) ForSteps(step Step) *Job {
 	narrowed := *j
-	narrowed.Step, narrowed.Base, narrowed.Head = &step, from, step.Commit
+	narrowed.Step, narrowed.Base, narrowed.Head = &step, step.From, step.Commit
 	narrowed.Verdicts, narrowed.Recorded = nil, nil
 	return &narrowed
 }
@@ -159,7 +181,7 @@ func (p *Progress) NoteStep(judged *Job) {
 			p.Cleared = append(p.Cleared, Cleared{id, judged.Base, judged.Head})
 		}
 	case verdict.Reworkable():
-		p.Blocks = append(p.Blocks, Block{Step: judged.Step.First, Head: judged.Head, Reply: verdict.Reason, Findings: verdict.Halting()})
+		p.Blocks = append(p.Blocks, Block{Step: judged.Step.First, Head: judged.Head, Reason: verdict.Reason, Findings: judged.Halting()})
 	}
 }
 
@@ -205,4 +227,17 @@ func (j *Job) Outcome() Status {
 		return stopper.Status
 	}
 	return Pass
+}
+
+// Halting lists what the job's failed gates want fixed.
+func (j *Job) Halting() (findings []Finding) {
+	for _, stage := range j.Stages() {
+		if verdict := j.Verdicts[stage]; verdict.Status == Fail {
+			for _, finding := range verdict.Halting() {
+				finding.Source = stage
+				findings = append(findings, finding)
+			}
+		}
+	}
+	return findings
 }

@@ -6,17 +6,22 @@ import (
 	"time"
 )
 
-// entry is one living process.
+// entry is one process.
 type entry struct {
 	pid, parent, session int
 	name                 string
+	zombie               bool
 }
 
 // End ends pid and its descendants, whatever groups and sessions they moved to.
 func End(pid int) { end(map[int]bool{pid: true}, 0) }
 
-// Sweep ends every descendant of this process and every member of the session.
-func Sweep(session int) { end(map[int]bool{os.Getpid(): true}, session) }
+// Sweep ends every descendant of this process and, unless it is 0, every member of the session.
+func Sweep(session int) {
+	if mayHaveDescendants() {
+		end(map[int]bool{os.Getpid(): true}, session)
+	}
+}
 
 func end(known map[int]bool, session int) {
 	// All are frozen before any is signalled. Otherwise a gate could see its
@@ -55,7 +60,7 @@ func end(known map[int]bool, session int) {
 // family lists the known processes and their descendants, this one aside. It
 // adds them to known, so that they are still found once their parents are gone.
 func family(known map[int]bool, session int) (members []entry) {
-	all := living()
+	all := table()
 	for growing := true; growing; {
 		growing = false
 		for _, p := range all {
@@ -65,7 +70,7 @@ func family(known map[int]bool, session int) (members []entry) {
 		}
 	}
 	for _, p := range all {
-		if known[p.pid] && p.pid != os.Getpid() {
+		if known[p.pid] && !p.zombie && p.pid != os.Getpid() {
 			members = append(members, p)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -79,7 +80,7 @@ func (c Cmd) Start(ctx context.Context) (*Process, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: c.Apart == OwnGroup, Setsid: c.Apart == OwnSession}
 	cmd.Cancel = func() error { End(cmd.Process.Pid); return nil }
 	cmd.WaitDelay = grace
-	if err := cmd.Start(); err != nil {
+	if err := children.start(cmd); err != nil {
 		cancel()
 		return nil, err
 	}
@@ -91,12 +92,37 @@ func (c Cmd) Start(ctx context.Context) (*Process, error) {
 		if p.err = cmd.Wait(); errors.Is(p.err, exec.ErrWaitDelay) {
 			p.err = nil // it succeeded; a daemon it started, such as an ssh master, holds the pipe
 		}
+		children.forget(p.Pid)
 		p.err = cmp.Or(context.Cause(ctx), p.err)
 		if c.Apart == OwnGroup {
 			_ = syscall.Kill(-p.Pid, syscall.SIGKILL) // usually nobody is left
 		}
 	}()
 	return p, nil
+}
+
+// children are the processes that have a waiter, unlike adopted orphans.
+var children = registry{pids: map[int]bool{}}
+
+type registry struct {
+	sync.Mutex
+	pids map[int]bool
+}
+
+func (r *registry) start(cmd *exec.Cmd) error {
+	r.Lock()
+	defer r.Unlock()
+	err := cmd.Start()
+	if err == nil {
+		r.pids[cmd.Process.Pid] = true
+	}
+	return err
+}
+
+func (r *registry) forget(pid int) {
+	r.Lock()
+	defer r.Unlock()
+	delete(r.pids, pid)
 }
 
 // Wait returns once the process has ended.

@@ -143,3 +143,11 @@ func distance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// EndLinesLike gives s the line ends that an existing file has.
+func EndLinesLike(file []byte, s string) string {
+	if strings.Contains(string(file), "\r\n") {
+		return strings.ReplaceAll(s, "\n", "\r\n")
+	}
+	return s
+}

@@ -1,0 +1,20 @@
+package proc
+
+import "golang.org/x/sys/unix"
+
+// AdoptOrphans does nothing: macOS gives every orphan to launchd, so Sweep
+// finds only those that stay in the session.
+func AdoptOrphans() {}
+
+func table() (all []entry) {
+	const zombie = 5
+	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+	for _, p := range processes {
+		pid := int(p.Proc.P_pid)
+		session, _ := unix.Getsid(pid)
+		all = append(all, entry{pid, int(p.Eproc.Ppid), session, unix.ByteSliceToString(p.Proc.P_comm[:]), p.Proc.P_stat == zombie})
+	}
+	return all
+}
+
+func mayHaveDescendants() bool { return true }

@@ -1,0 +1,61 @@
+package proc
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// AdoptOrphans makes daemons started below this process its children, so that Sweep finds them.
+func AdoptOrphans() {
+	if unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != nil {
+		return // Sweep then finds as much as it does on macOS
+	}
+	// Unless they are reaped, a test that waits for its daemon to vanish would wait for ever.
+	go func() {
+		for range time.Tick(100 * time.Millisecond) {
+			var ended unix.Siginfo
+			if unix.Waitid(unix.P_ALL, 0, &ended, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) == nil && ended.Signo != 0 {
+				reapOrphans()
+			}
+		}
+	}()
+}
+
+func reapOrphans() {
+	children.Lock()
+	defer children.Unlock()
+	for _, p := range table() {
+		if p.zombie && p.parent == os.Getpid() && !children.pids[p.pid] {
+			_, _ = unix.Wait4(p.pid, nil, unix.WNOHANG, nil)
+		}
+	}
+}
+
+func table() (all []entry) {
+	dirs, _ := os.ReadDir("/proc")
+	for _, dir := range dirs {
+		pid, err := strconv.Atoi(dir.Name())
+		if err != nil {
+			continue
+		}
+		raw, _ := os.ReadFile("/proc/" + dir.Name() + "/stat") // empty if it has just ended
+		stat := string(raw)
+		open, shut := strings.IndexByte(stat, '('), strings.LastIndexByte(stat, ')')
+		fields := strings.Fields(stat[shut+1:]) // state, parent, group, session
+		if open < 0 || len(fields) < 4 {
+			continue
+		}
+		parent, _ := strconv.Atoi(fields[1])
+		session, _ := strconv.Atoi(fields[3])
+		all = append(all, entry{pid, parent, session, stat[open+1 : shut], fields[0] == "Z"})
+	}
+	return all
+}
+
+func mayHaveDescendants() bool {
+	return unix.Waitid(unix.P_ALL, 0, &unix.Siginfo{}, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) == nil
+}
