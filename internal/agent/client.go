@@ -1,0 +1,140 @@
+package agent
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"makegood/internal/disk"
+	"makegood/internal/proc"
+	"makegood/internal/text"
+)
+
+// client is one running agent process.
+type client struct {
+	process *proc.Process
+	end     context.CancelFunc
+	stdin   *os.File
+	stderr  *os.File
+	events  chan event   // closed when its output ends
+	lines   atomic.Int64 // shows that it is not silent
+	log     *transcript
+	usage   usageByModel
+	tasks   map[string]bool // running in the background
+}
+
+func startClient(ctx context.Context, cmd proc.Cmd, log *transcript) (c *client, err error) {
+	c = &client{events: make(chan event, 256), log: log, tasks: map[string]bool{}}
+	var theirStdin, stdout, theirStdout *os.File
+	if theirStdin, c.stdin, err = os.Pipe(); err != nil {
+		return nil, err
+	}
+	defer theirStdin.Close()
+	if stdout, theirStdout, err = os.Pipe(); err != nil {
+		return nil, err
+	}
+	defer theirStdout.Close()
+	if c.stderr, err = proc.Scratch(); err != nil {
+		return nil, err
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Apart = theirStdin, theirStdout, c.stderr, proc.OwnGroup
+	ctx, c.end = context.WithCancel(ctx)
+	if c.process, err = cmd.Start(ctx); err != nil {
+		return nil, err
+	}
+	go c.relay(stdout)
+	go func() {
+		<-c.process.Done
+		_ = stdout.SetReadDeadline(time.Now().Add(time.Second)) // a child that it left behind may hold the pipe
+	}()
+	return c, nil
+}
+
+// relay copies every line to the transcript, whatever its length, and passes on the few that matter.
+func (c *client) relay(stdout *os.File) {
+	defer close(c.events)
+	defer stdout.Close()
+	reader := bufio.NewReaderSize(stdout, 256<<10)
+	for {
+		line, err := reader.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			line = append([]byte{}, line...)
+			var rest []byte
+			rest, err = reader.ReadBytes('\n')
+			line = append(line, rest...)
+		}
+		c.lines.Add(1)
+		e, matters := decode(line)
+		c.log.write(line, matters || reader.Buffered() == 0)
+		if matters {
+			c.events <- e
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (c *client) send(r request) error {
+	line, err := disk.JSON(r)
+	line = c.log.secrets.Hide(line)
+	c.log.write(line, true)
+	// A client that does not read must not block the timers. If it has died, its output ends and says so.
+	go func() { _, _ = c.stdin.Write(line) }()
+	return err
+}
+
+// linger is how long a client gets to save its session and exit by itself.
+const linger = 2 * time.Second
+
+// stop ends the client and returns what it wrote to stderr.
+func (c *client) stop(patience time.Duration) (stderr string, err error) {
+	c.stdin.Close()
+	defer time.AfterFunc(patience, c.end).Stop()
+	for range c.events { //nolint:revive // late events still reach the transcript
+	}
+	<-c.process.Done
+	c.end()
+	defer c.stderr.Close()
+	return string(c.log.secrets.Hide(proc.TailOf(c.stderr, 2000))), c.log.close()
+}
+
+// transcript is everything that one client was sent and said.
+type transcript struct {
+	sync.Mutex
+	file    io.Closer
+	buffer  *bufio.Writer
+	secrets text.Secrets
+}
+
+// newTranscript takes the next free number in the job's agents folder.
+func newTranscript(dir, role string, secrets text.Secrets) (*transcript, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	earlier, _ := os.ReadDir(dir)
+	for n := len(earlier) + 1; ; n++ {
+		file, err := os.OpenFile(filepath.Join(dir, fmt.Sprintf("%02d-%s.jsonl", n, role)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if !os.IsExist(err) {
+			return &transcript{file: file, buffer: bufio.NewWriterSize(file, 256<<10), secrets: secrets}, err
+		}
+	}
+}
+
+// A failed write is remembered by the buffer, and reported on close.
+func (t *transcript) write(line []byte, flush bool) {
+	t.Lock()
+	defer t.Unlock()
+	if _, _ = t.buffer.Write(t.secrets.Hide(line)); flush {
+		_ = t.buffer.Flush()
+	}
+}
+
+func (t *transcript) close() error { return errors.Join(t.buffer.Flush(), t.file.Close()) }

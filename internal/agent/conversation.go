@@ -1,0 +1,226 @@
+// Package agent holds a conversation with a headless coding agent. It keeps
+// the transcript and the cost, and rides out limits and passing failures.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"makegood/internal/config"
+	"makegood/internal/disk"
+	"makegood/internal/job"
+	"makegood/internal/proc"
+	"makegood/internal/text"
+)
+
+// Brief says what an agent is for and what it may do.
+type Brief struct {
+	Job       *job.Job
+	Settings  *config.Settings
+	Role      job.Stage
+	Model     string
+	Access    Access
+	Commands  []string // prefixes that it may always run
+	AfterEdit string   // a command that the client runs after each edit
+	Dir       string
+	Env       func() []string        // asked again whenever the client is restarted
+	Prompt    func() (string, error) // everything that a new session needs to know
+	Memory    string                 // names the work, so that a later run continues the same session
+	Secrets   text.Secrets
+	Timeout   time.Duration // of work, not counting waits
+	Tell      func(format string, args ...any)
+}
+
+// Conversation is one agent at one task. It must be closed.
+type Conversation struct {
+	Brief
+	Spend  job.Spend
+	Denied []string // tools that it was refused
+
+	client  *client
+	session string
+	resumed bool
+	worked  time.Duration
+	waited  time.Duration
+}
+
+// Begin sends the prompt or, if an earlier run left this work unfinished, the reminder.
+func (c *Conversation) Begin(ctx context.Context, reminder string) (string, error) {
+	if c.memoryFile() != "" {
+		saved, _ := os.ReadFile(c.memoryFile()) // none means a new session
+		c.session = string(saved)
+	}
+	if c.session == "" {
+		reminder = ""
+	}
+	return c.Ask(ctx, reminder)
+}
+
+func (c *Conversation) memoryFile() string {
+	if c.Memory == "" || c.Job.Run == "" {
+		return ""
+	}
+	return filepath.Join(c.Job.Dir(), "sessions", c.Memory)
+}
+
+// Ask sends a message and returns the text that ends the agent's turn.
+func (c *Conversation) Ask(ctx context.Context, message string) (string, error) {
+	for tries, next := 1, message; ; {
+		budget, err := c.budget()
+		if err == nil && c.client == nil {
+			next, err = c.connect(ctx, next, budget)
+		}
+		if err != nil {
+			return "", err
+		}
+		reply, trouble, err := c.take(ctx, next)
+		if err != nil || trouble == nil {
+			return reply, err
+		}
+		if err := c.recover(ctx, trouble, &tries); err != nil {
+			return "", err
+		}
+		next = "Your last turn was cut off. Carry on from where you stopped."
+		if message != "" {
+			next += " The last message to you was:\n\n" + message
+		}
+	}
+}
+
+// budget is what is left under the spend cap; 0 means that there is no cap.
+func (c *Conversation) budget() (float64, error) {
+	if c.toldToStop() {
+		return 0, c.halt(&trouble{cause: job.UpstreamHalted})
+	}
+	if c.Settings.SpendCap == 0 {
+		return 0, nil
+	}
+	charges, err := job.Charges(c.Job.Run)
+	left := c.Settings.SpendCap - max(job.Total(charges, "").USD, c.Spend.USD)
+	if err == nil && left < 1e-9 {
+		err = c.halt(&trouble{cause: job.SpendCap})
+	}
+	return left, err
+}
+
+// connect starts the client, and returns the prompt in place of message if the session is new.
+func (c *Conversation) connect(ctx context.Context, message string, budget float64) (_ string, err error) {
+	if err := Installed(); err != nil {
+		return "", err
+	}
+	if c.resumed = c.session != ""; !c.resumed {
+		c.session = uuid.NewString()
+		if message, err = c.Prompt(); err == nil && c.memoryFile() != "" {
+			err = disk.Write(c.memoryFile(), []byte(c.session))
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	log, err := newTranscript(filepath.Join(c.Job.Dir(), "agents"), string(c.Role), c.Secrets)
+	if err != nil {
+		return "", err
+	}
+	// Started from inside a session, the client would take itself for a nested one.
+	env := slices.DeleteFunc(c.Env(), func(pair string) bool { return strings.HasPrefix(pair, "CLAUDECODE=") })
+	c.client, err = startClient(ctx, proc.Cmd{Args: c.arguments(c.resumed, budget), Dir: c.Dir, Env: append(env, clientEnv...)}, log)
+	return message, err
+}
+
+// Installed fails if there is no agent to run.
+func Installed() error {
+	if proc.Found(Program) {
+		return nil
+	}
+	return job.Say(job.Blocked, "%s is not on PATH", Program).Because(job.AgentError).Then("npm install -g @anthropic-ai/claude-code, then sign in").Err()
+}
+
+// recover waits out what will pass, and returns a halt for what will not.
+func (c *Conversation) recover(ctx context.Context, t *trouble, tries *int) error {
+	switch untilReset := time.Until(t.resetsAt); {
+	case t.cause == noSession && c.resumed:
+		c.session = ""
+		return c.hangUp(linger)
+	case t.cause == job.UsageLimit && untilReset > 0 && c.waited+untilReset <= c.Settings.LimitWait.Duration():
+		c.waited += untilReset
+		return c.wait(ctx, t.resetsAt, "the usage limit to reset")
+	case *tries >= c.Settings.Tries, t.cause == job.UsageLimit && (untilReset > 0 || t.resetsAt.IsZero()):
+	case slices.Contains([]job.Cause{job.RateLimit, job.Transient, job.Stalled, job.UsageLimit}, t.cause):
+		backoff := min(c.Settings.BackoffBase.Duration()<<(2*(*tries-1)), time.Hour)
+		*tries++
+		return c.wait(ctx, time.Now().Add(backoff), fmt.Sprintf("try %d of %d (%s)", *tries, c.Settings.Tries, t.detail))
+	}
+	return c.halt(t)
+}
+
+// wait goes by the wall clock, which keeps running while a laptop sleeps.
+func (c *Conversation) wait(ctx context.Context, until time.Time, what string) error {
+	until = until.Round(0)
+	notice := fmt.Sprintf("waiting until %s for %s", until.Format(time.TimeOnly), what)
+	c.Tell("%s  %s: %s", c.Job.Slug, c.Role, notice)
+	if c.Job.Run != "" && disk.Write(c.Job.NoticeFile(), []byte(notice)) == nil {
+		defer os.Remove(c.Job.NoticeFile())
+	}
+	for time.Now().Before(until) && !c.toldToStop() {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(min(time.Until(until), time.Second)):
+		}
+	}
+	return nil
+}
+
+func (c *Conversation) halt(t *trouble) error {
+	verdict := job.Say(job.Paused, "the %s agent stopped: %s", c.Role, t.detail).Because(t.cause)
+	switch t.cause {
+	case job.SpendCap:
+		verdict.Reason = fmt.Sprintf("the spend cap of $%.2f is reached", c.Settings.SpendCap)
+	case job.UpstreamHalted:
+		verdict.Status, verdict.Reason = job.Blocked, c.Job.After+", which it builds on, has halted"
+	case job.AgentError, noSession:
+		verdict.Status, verdict.Cause = job.Blocked, job.AgentError
+	case job.UsageLimit:
+		if !t.resetsAt.IsZero() {
+			verdict.Reason += "; the limit resets at " + t.resetsAt.Format(time.DateTime)
+		}
+	}
+	return verdict.Err()
+}
+
+func (c *Conversation) hangUp(patience time.Duration) (err error) {
+	if c.client != nil {
+		_, err = c.client.stop(patience)
+		c.client = nil
+	}
+	return err
+}
+
+// Close ends the agent, and completes the verdict with what the conversation cost.
+func (c *Conversation) Close(verdict *job.Verdict, err *error) {
+	*err = cmp.Or(*err, c.hangUp(linger))
+	if halt, ok := errors.AsType[*job.Halt](*err); ok {
+		*verdict, *err = halt.Verdict, nil
+	}
+	verdict.Spend = c.Spend
+	verdict.Reason = string(c.Secrets.Hide([]byte(verdict.Reason)))
+}
+
+// Credential says which credential the agent will use, without showing it.
+func Credential() string {
+	for _, name := range []string{"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"} {
+		if os.Getenv(name) != "" {
+			return "agents inherit " + name + " from your environment, and use it rather than a stored login"
+		}
+	}
+	return "agents use the login stored by " + Program + "; no key is in the environment"
+}

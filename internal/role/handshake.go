@@ -1,0 +1,224 @@
+package role
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"makegood/internal/doc"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/proc"
+	"makegood/internal/reply"
+	"makegood/internal/text"
+)
+
+// handshake answers a builder's step announcements. In lockstep each waits for
+// its verdict. Ahead, one is judged in the background while the builder goes on.
+type handshake struct {
+	job       *job.Job
+	command   string
+	budget    int
+	announced int  // the last step that the builder holds to be done
+	blocked   bool // the last answer sent it back
+
+	judging chan judgment // nil while nothing is being judged
+	cancel  context.CancelFunc
+}
+
+type judgment struct {
+	job *job.Job
+	err error
+}
+
+// mistake is a breach of the protocol, which the builder may correct.
+type mistake struct {
+	what  string
+	cause job.Cause
+}
+
+func protocol(format string, args ...any) *mistake {
+	return &mistake{fmt.Sprintf(format, args...), job.ProtocolError}
+}
+
+func (h *handshake) waits() bool { return h.job.Pace != job.Ahead && h.command != "" }
+
+func (h *handshake) answer(ctx context.Context, a reply.Announcement) (string, *mistake, error) {
+	commit, wrong, err := h.check(ctx, a)
+	if wrong != nil || err != nil {
+		return "", wrong, err
+	}
+	j := h.job
+	if h.announced, h.blocked = max(h.announced, a.Step), false; a.Skipped != "" {
+		j.Waivers = append(j.Waivers, job.Waiver{Commit: commit, Why: text.Line(a.Skipped, 300)})
+	}
+	if n := len(j.Blocks); n > 0 && j.Blocks[n-1].Head == commit && !j.Blocks[n-1].Forgiven && a.Skipped == "" {
+		j.Blocks = append(j.Blocks, j.Blocks[n-1]) // the same commit gets the same answer, unpaid
+		return h.sendBack()
+	}
+	blocked, err := h.collect(false)
+	// Nothing can answer the last step but the gates that follow the build.
+	if idle := h.judging == nil && !blocked && err == nil; idle && h.command != "" && (h.waits() || h.announced < len(j.Steps)) {
+		if err = h.start(ctx, commit); err == nil && h.waits() {
+			blocked, err = h.collect(true)
+		}
+	}
+	switch {
+	case err != nil:
+		return "", nil, err
+	case blocked:
+		return h.sendBack()
+	case h.waits():
+		return "STEP_REVIEW: PASS", nil, nil
+	}
+	return "STEP_REVIEW: PENDING", nil, nil
+}
+
+// check holds an announcement against the plan and the branch.
+func (h *handshake) check(ctx context.Context, a reply.Announcement) (git.Hash, *mistake, error) {
+	j, next := h.job, h.announced+1
+	again := h.blocked && a.Step >= j.NextStep() && a.Step <= h.announced
+	switch {
+	case a.Step == 0:
+		return "", protocol("the line must be `STEP_COMMIT: <number> <sha>`, with a whole number from the list of steps; step %d is next", next), nil
+	case len(j.Steps) > 0 && next > len(j.Steps) && !again:
+		return "", protocol("there is no step left to announce; finish with the self-review and BATCH_RESULT"), nil
+	case a.Step != next && !again:
+		return "", protocol("step %d was announced, but step %d is next", a.Step, next), nil
+	}
+	tip, err := j.Repo.Tip(ctx, j.Branch)
+	commit := tip
+	if err == nil && a.Commit != string(tip) {
+		commit, err = j.Repo.Resolve(ctx, a.Commit)
+	}
+	for _, pair := range [][2]git.Hash{{tip, commit}, {commit, h.floor()}} {
+		holds := err == nil && tip != "" && commit != ""
+		if holds {
+			holds, err = j.Repo.Contains(ctx, pair[0], pair[1])
+		}
+		if !holds {
+			return "", protocol("%s is not a commit on the branch %s that builds on %s; commit in %s and announce that", a.Commit, j.Branch, h.floor().Short(), j.Worktree), err
+		}
+	}
+	return commit, nil, nil
+}
+
+// floor is the last commit that the builder may not rewrite.
+func (h *handshake) floor() git.Hash {
+	if n := len(h.job.Cleared); n > 0 {
+		return h.job.Cleared[n-1].Head
+	}
+	return h.job.Base
+}
+
+// uncleared is the announced steps that have not passed, up to commit.
+func (h *handshake) uncleared(ctx context.Context, commit git.Hash) (job.Step, error) {
+	step := job.Step{First: h.job.NextStep(), Last: h.announced, From: h.floor(), Commit: commit, JobBase: h.job.Base}
+	// If the base was merged in since, a range from the last step would hold other people's work.
+	current, err := h.job.Repo.Contains(ctx, step.From, h.job.Base)
+	if !current {
+		step.From = h.job.Base
+	}
+	return step, err
+}
+
+func (h *handshake) start(ctx context.Context, commit git.Hash) error {
+	step, err := h.uncleared(ctx, commit)
+	if err != nil {
+		return err
+	}
+	line, err := h.job.ForSteps(step).Line()
+	if err != nil {
+		return err
+	}
+	ctx, h.cancel = context.WithCancel(ctx)
+	h.judging = make(chan judgment, 1)
+	go func(done chan<- judgment) {
+		// The pipe's status repeats what the job says, or else there is no job.
+		out, status := proc.Cmd{Args: proc.Sh(h.command), Stdin: bytes.NewReader(line), Stderr: os.Stderr}.Output(ctx)
+		jobs, err := job.Read(bytes.NewReader(out))
+		if err != nil || jobs[0].Step == nil || status != nil && jobs[0].Outcome().OK() {
+			done <- judgment{err: fmt.Errorf("the step's judges gave no verdict: %v", cmp.Or(status, err))} //nolint:errorlint // bad input to us is not bad input from the user
+		} else {
+			done <- judgment{job: jobs[0]}
+		}
+	}(h.judging)
+	return nil
+}
+
+// collect takes in the judgment that is under way, if it is ready or worth waiting for.
+func (h *handshake) collect(wait bool) (blocked bool, err error) {
+	if h.judging == nil || !wait && len(h.judging) == 0 {
+		return false, nil
+	}
+	result := <-h.judging
+	h.cancel()
+	if h.judging = nil; result.err != nil {
+		return false, result.err
+	}
+	h.job.NoteStep(result.job)
+	stopper := result.job.Stopper()
+	// Ahead, the base may be a predecessor's unjudged work. What could not be observed on it is judged later.
+	if stopper == nil || !h.waits() && stopper.Status == job.Blocked && stopper.Cause == "" {
+		return false, nil
+	}
+	if stopper.Reworkable() {
+		return true, nil
+	}
+	halt := stopper.Copy()
+	halt.Reason = doc.StepIDs(result.job.Step.First, result.job.Step.Last) + ": " + halt.Reason
+	return false, halt.Err()
+}
+
+func (h *handshake) sendBack() (string, *mistake, error) {
+	block, count := h.job.Blocks[len(h.job.Blocks)-1], 0
+	for _, earlier := range h.job.Blocks {
+		if earlier.Step == block.Step && !earlier.Forgiven {
+			count++
+		}
+	}
+	if count > h.budget {
+		return "", nil, job.Say(job.Fail, "step %d was sent back %s: %s", block.Step, text.Count(count, "time"), block.Reason).Because(job.BudgetExhausted).Err()
+	}
+	again := h.announced
+	if h.blocked = true; h.waits() {
+		h.announced = block.Step - 1
+	}
+	return fmt.Sprintf("STEP_REVIEW: BLOCK step %d: %s\n\n%s\n\nFix this, commit, and announce step %d again.",
+		block.Step, text.Line(block.Reason, 300), text.Fence("text", listFindings(block.Findings)), again), nil, nil
+}
+
+// unfinished objects to a builder that announced some steps and says that it is done without the rest.
+func (h *handshake) unfinished() *mistake {
+	last := len(h.job.Steps)
+	if started := h.announced > 0 || len(h.job.Blocks) > 0; !started || h.announced >= last && (!h.blocked || !h.waits()) {
+		return nil
+	}
+	return &mistake{doc.StepIDs(h.announced+1, max(last, h.announced+1)) + " must be built, announced and passed before BATCH_RESULT: OK", job.UnclearedSteps}
+}
+
+// finish takes the builder's last commit, and leaves to later stages what is still unjudged or unanswered.
+func (h *handshake) finish(ctx context.Context) error {
+	j := h.job
+	unheard, err := h.collect(true)
+	if err = cmp.Or(err, moveHead(ctx, j, h.floor())); err != nil || h.command == "" || j.NextStep() > h.announced {
+		return err
+	}
+	if n := len(j.Blocks); unheard || n > 0 && j.Blocks[n-1].Head == j.Head {
+		j.Owed = append(j.Owed, j.Blocks[n-1].Findings...)
+		return nil
+	}
+	step, err := h.uncleared(ctx, j.Head)
+	j.Announced = &step
+	return err
+}
+
+// abandon ends a judgment that nobody will hear.
+func (h *handshake) abandon() {
+	if h.judging != nil {
+		h.cancel()
+		<-h.judging
+	}
+}
