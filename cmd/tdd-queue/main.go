@@ -1,0 +1,107 @@
+// Command tdd-queue turns design documents into jobs in build order.
+package main
+
+import (
+	"fmt"
+
+	"makegood/internal/branch"
+	"makegood/internal/cli"
+	"makegood/internal/config"
+	"makegood/internal/job"
+	"makegood/internal/queue"
+)
+
+type commands struct {
+	Jobs    jobs    `cmd:"" default:"withargs" help:"Print the jobs to build, in order. This is the default."`
+	List    list    `cmd:"" help:"Show every document, and why each one that is left out is."`
+	Stacked stacked `cmd:"" help:"Print a job for each built, unmerged branch that is stacked on another."`
+	Graph   graph   `cmd:"" help:"Turn the jobs on stdin into a make include."`
+	Parse   parse   `cmd:"" help:"Print one job for each file, as it is on disk."`
+	Lint    lint    `cmd:"" help:"Check the sections and size of each file."`
+}
+
+// Request is exported because kong skips an embedded struct that is not.
+type Request struct {
+	Paths   []string `arg:"" optional:"" sep:"none" name:"document" help:"Documents to build; without any, every draft on the integration branch."`
+	Mode    job.Mode `default:"sequential" enum:"sequential,combined,parallel,here" help:"How jobs share branches: ${enum}."`
+	Pace    job.Pace `default:"lockstep" enum:"lockstep,ahead" help:"Whether builders wait for their judges: ${enum}."`
+	Rebuild bool     `help:"Build again what is already built."`
+}
+
+func (r Request) read(t *cli.Tool) (*queue.Queue, []*job.Job, error) {
+	integration, err := t.Integration(map[bool]branch.Freshness{false: branch.Fetched, true: branch.CheckedOut}[r.Mode == job.Here])
+	if err != nil {
+		return nil, nil, err
+	}
+	q, err := queue.Read(t.Ctx, integration, queue.Request(r))
+	if err != nil {
+		return nil, nil, err
+	}
+	jobs, err := q.Jobs()
+	return q, jobs, err
+}
+
+type jobs struct {
+	Request
+	Matrix bool `help:"Print the independent chains as a GitHub Actions matrix."`
+}
+
+func (c jobs) Run(t *cli.Tool) error {
+	if c.Matrix {
+		c.Mode = job.Parallel
+	}
+	q, jobs, err := c.read(t)
+	if err != nil {
+		return err
+	}
+	for _, remark := range q.Remarks() {
+		cli.Say("%s", remark)
+	}
+	if c.Matrix {
+		return t.Print(queue.MatrixOf(jobs))
+	}
+	return t.Emit(jobs...)
+}
+
+type list struct{ Request }
+
+func (c list) Run(t *cli.Tool) error {
+	q, jobs, err := c.read(t)
+	if err == nil {
+		fmt.Print(q.Table(jobs))
+	}
+	return err
+}
+
+type stacked struct{}
+
+func (stacked) Run(t *cli.Tool) error {
+	integration, err := t.Integration(branch.Fetched)
+	if err != nil {
+		return err
+	}
+	jobs, err := queue.Stacked(t.Ctx, integration)
+	if err != nil {
+		return err
+	}
+	return t.Emit(jobs...)
+}
+
+type graph struct{}
+
+func (graph) Run(t *cli.Tool) error {
+	jobs, err := t.Jobs()
+	if err == nil {
+		fmt.Print(queue.Graph(jobs))
+	}
+	return err
+}
+
+func main() {
+	cli.Main(&commands{}, cli.About{
+		Name:     "tdd-queue",
+		Summary:  "Turn design documents into jobs in build order.",
+		Examples: "tdd-queue --jq .slug\ntdd-queue list --mode parallel\ntdd-queue parse docs/tdd/0007-rate-limit.md --jq .touched\ntdd-queue lint docs/tdd/*.md",
+		Settings: []any{config.Queue{}},
+	})
+}

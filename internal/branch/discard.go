@@ -1,0 +1,57 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"makegood/internal/config"
+	"makegood/internal/fault"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// Discard takes the job's rework attempt off its branch, and keeps it under a ref.
+func Discard(ctx context.Context, j *job.Job, _ config.Overrides) (job.Verdict, error) {
+	if j.Attempt == nil {
+		return job.Say(job.Skip, "there is no attempt to take off"), nil
+	}
+	at, from := j.Repo.At(j.Worktree), j.Attempt.From
+	if current, err := at.CurrentBranch(ctx); err != nil || current != j.Branch {
+		return job.Verdict{}, cmp.Or(err, fault.New("git switch "+text.Quote(j.Branch)+" there", "%s is not on %s", j.Worktree, j.Branch))
+	}
+	tip, err := j.Repo.Tip(ctx, j.Branch)
+	if err != nil || tip == from {
+		j.Head = from
+		return job.Say(job.Pass, "the attempt is off the branch"), err
+	}
+	changes, err := j.Repo.Diff(ctx, from, tip)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	dirty, err := at.Dirty(ctx)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	// A file that holds somebody's uncommitted work keeps its content.
+	var revert, unstage []string
+	for _, change := range changes {
+		for _, file := range slices.Compact([]string{change.Path, cmp.Or(change.From, change.Path)}) {
+			if slices.Contains(dirty, file) || slices.Contains(j.Theirs, file) {
+				unstage = append(unstage, file)
+			} else {
+				revert = append(revert, file)
+			}
+		}
+	}
+	kept := fmt.Sprintf("refs/makegood/rejected/%s/%s/%d", filepath.Base(cmp.Or(j.Run, string(tip))), j.Slug, j.Attempt.Number)
+	if err = j.Repo.SetRef(ctx, kept, tip); err == nil {
+		err = at.Rewind(ctx, from, revert, unstage)
+	}
+	if err == nil {
+		j.Head = from
+	}
+	return job.Say(job.Pass, "the attempt is off the branch, and kept as %s", kept), err
+}

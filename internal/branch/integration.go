@@ -1,0 +1,144 @@
+// Package branch keeps a job's branch and worktree: it opens them on the right
+// base, merges that base in, makes the flip and cleans up.
+package branch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"makegood/internal/config"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+)
+
+// Integration is the branch that documents are read from and built on, with its settings.
+type Integration struct {
+	git.Ref
+	*config.Settings
+	Repo git.Repo
+}
+
+// Freshness says which copy of the integration branch is wanted.
+type Freshness int
+
+// The copies.
+const (
+	Fetched    Freshness = iota // origin's, as it is now
+	AsFetched                   // origin's, as it was last fetched
+	CheckedOut                  // whatever branch the user is on
+)
+
+const (
+	local   = "refs/heads/"
+	remote  = "refs/remotes/origin/"
+	nameIt  = "name it: integration-branch in makegood.toml, or THROUGHLINE_INTEGRATION_BRANCH"
+	stacked = "build/"
+	alone   = "feat/"
+)
+
+// Locate finds the integration branch.
+func Locate(ctx context.Context, repo git.Repo, overrides config.Overrides, freshness Freshness) (Integration, error) {
+	f := finder{repo: repo, overrides: overrides}
+	if freshness == CheckedOut {
+		name, err := repo.CurrentBranch(ctx)
+		if err != nil || name == "" {
+			return Integration{}, cmp.Or(err, fault.Input("git switch to a branch", "MODE=here needs a branch, and HEAD is detached"))
+		}
+		return f.at(ctx, name)
+	}
+	// Until the branch is known, the settings that name it can only come from the user's checkout.
+	early, err := overrides.Load(ctx, repo, "HEAD")
+	if err != nil {
+		if early, err = overrides.Apply(nil); err != nil {
+			return Integration{}, err
+		}
+	}
+	remotes, err := repo.Remotes(ctx)
+	if err != nil {
+		return Integration{}, err
+	}
+	f.origin = slices.ContainsFunc(remotes, func(r git.Remote) bool { return r.Name == "origin" })
+	f.online = f.origin && early.Fetch && freshness == Fetched
+	name := early.IntegrationBranch
+	if name == "" {
+		if name, err = f.guess(ctx); err != nil {
+			return Integration{}, err
+		}
+	}
+	found, err := f.at(ctx, name)
+	if err == nil && found.IntegrationBranch != "" && found.IntegrationBranch != name {
+		return f.at(ctx, found.IntegrationBranch)
+	}
+	return found, err
+}
+
+type finder struct {
+	repo           git.Repo
+	overrides      config.Overrides
+	origin, online bool
+}
+
+func unreachable(err error) error {
+	return fault.New("mend that, or set fetch = false in makegood.toml to build on what was last fetched", "origin cannot be reached: %w", err)
+}
+
+func (f finder) guess(ctx context.Context) (string, error) {
+	refs, err := f.repo.Refs(ctx, local, remote)
+	if err != nil {
+		return "", err
+	}
+	var names []string
+	for _, ref := range refs {
+		if ref.Name == remote+"HEAD" && ref.Target != "" {
+			return strings.TrimPrefix(ref.Target, remote), nil
+		}
+		name := ref.Branch()
+		if !strings.HasPrefix(name, stacked) && !strings.HasPrefix(name, alone) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if f.online {
+		name, err := f.repo.OriginDefault(ctx)
+		if err != nil {
+			return "", unreachable(err)
+		}
+		if name != "" {
+			return name, nil
+		}
+	}
+	for _, usual := range []string{"main", "master"} {
+		if slices.Contains(names, usual) {
+			return usual, nil
+		}
+	}
+	switch len(names) {
+	case 0:
+		return "", fault.Input("commit your design document first", "the repository has no commits")
+	case 1:
+		return names[0], nil
+	}
+	return "", fault.Input(nameIt, "cannot tell which of %s is the integration branch", strings.Join(names[:min(len(names), 5)], ", "))
+}
+
+func (f finder) at(ctx context.Context, name string) (found Integration, err error) {
+	found = Integration{Repo: f.repo, Ref: git.Ref{Branch: strings.TrimPrefix(name, "origin/")}}
+	if f.online {
+		// A pattern, so that a branch which exists only here is no error.
+		if err := f.repo.Fetch(ctx, found.Branch+"*", stacked+"*", alone+"*"); err != nil {
+			return found, unreachable(err)
+		}
+	}
+	if f.origin {
+		found.Commit, err = f.repo.Resolve(ctx, remote+found.Branch)
+	}
+	if err == nil && found.Commit == "" {
+		found.Commit, err = f.repo.Tip(ctx, found.Branch)
+	}
+	if err != nil || found.Commit == "" {
+		return found, cmp.Or(err, fault.Input(nameIt, "the integration branch %q has no commits, here or on origin", name))
+	}
+	found.Settings, err = f.overrides.Load(ctx, f.repo, found.Commit)
+	return found, err
+}

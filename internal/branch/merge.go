@@ -1,0 +1,110 @@
+package branch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"makegood/internal/doc"
+	"makegood/internal/git"
+	"makegood/internal/text"
+)
+
+// merger makes merge commits without a checkout.
+type merger struct {
+	repo    git.Repo
+	signing time.Duration
+}
+
+// conflict is a merge that needs a decision.
+type conflict struct {
+	theirs git.Hash
+	files  []string
+}
+
+func (c *conflict) Error() string {
+	return fmt.Sprintf("merging %s conflicts in %s", c.theirs.Short(), text.List(c.files))
+}
+
+// merge returns a commit that holds both, which is one of them if it can be.
+func (m merger) merge(ctx context.Context, ours, theirs git.Hash, message string) (git.Hash, error) {
+	if ours == "" || ours == theirs {
+		return theirs, nil
+	}
+	switch common, err := m.repo.MergeBase(ctx, ours, theirs); {
+	case err != nil || common == theirs:
+		return ours, err
+	case common == ours:
+		return theirs, nil
+	}
+	// A squash or rebase merge leaves no trace in history. Without help git
+	// would bring back whatever the squashed work added and this branch removed.
+	squashed, _, err := m.flipsBelow(ctx, ours, theirs)
+	other := theirs
+	if err == nil && len(squashed) > 0 {
+		other, err = m.repo.Graft(ctx, theirs, append([]git.Hash{theirs}, commitsOf(squashed)...)...)
+	}
+	if err != nil {
+		return "", err
+	}
+	tree, conflicts, err := m.repo.MergeTree(ctx, ours, other)
+	if err != nil {
+		return "", err
+	}
+	if len(conflicts) > 0 {
+		return "", &conflict{theirs, conflicts}
+	}
+	return m.repo.Commit(ctx, m.signing, tree, message, ours, theirs)
+}
+
+// flipsBelow sorts the flips that tip holds and target does not, newest first:
+// those whose document target has as implemented all the same, and the rest.
+func (m merger) flipsBelow(ctx context.Context, tip, target git.Hash) (squashed, open []Flip, err error) {
+	flips, err := Flips(ctx, m.repo, target, string(tip))
+	if err != nil {
+		return nil, nil, err
+	}
+	landed, err := implementedOn(ctx, m.repo, target, flips)
+	for i, flip := range flips {
+		if err == nil && landed[i] {
+			squashed = append(squashed, flip)
+		} else {
+			open = append(open, flip)
+		}
+	}
+	return squashed, open, err
+}
+
+func implementedOn(ctx context.Context, repo git.Repo, commit git.Hash, flips []Flip) ([]bool, error) {
+	var names []string
+	for _, flip := range flips {
+		names = append(names, string(commit)+":"+flip.Path)
+	}
+	files, err := repo.Objects(ctx, names...)
+	landed := make([]bool, len(flips))
+	for i, file := range files {
+		d, _ := doc.Peek(flips[i].Path, file.Data) // one that cannot be read has no status
+		landed[i] = d.Status == doc.Implemented
+	}
+	return landed, err
+}
+
+func commitsOf(flips []Flip) (commits []git.Hash) {
+	for _, flip := range flips {
+		commits = append(commits, flip.Commit)
+	}
+	return commits
+}
+
+// advance moves a branch forward, and with it the worktree that has it checked out.
+func advance(ctx context.Context, repo git.Repo, to git.Ref) error {
+	worktrees, err := repo.Worktrees(ctx)
+	if err != nil {
+		return err
+	}
+	if at := slices.IndexFunc(worktrees, func(w git.Worktree) bool { return w.Branch == to.Branch && w.Exists() }); at >= 0 {
+		return repo.At(worktrees[at].Dir).FastForward(ctx, to.Commit)
+	}
+	return repo.SetRef(ctx, local+to.Branch, to.Commit)
+}

@@ -1,0 +1,265 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"makegood/internal/checkout"
+	"makegood/internal/config"
+	"makegood/internal/disk"
+	"makegood/internal/doc"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/project"
+	"makegood/internal/text"
+)
+
+// opening is one job on its way to a branch and worktree that are up to date with its base.
+type opening struct {
+	*job.Job
+	merger
+	overrides config.Overrides
+	fresh     bool // it has not been opened before
+}
+
+// Open gives the job its branch and worktree. If it has them, whatever its base has gained is merged in.
+func Open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	verdict, err := open(ctx, j, overrides)
+	if c, ok := errors.AsType[*conflict](err); ok {
+		verdict = job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).Then("merge the work that it builds on into %s first", j.Integration.Branch)
+		if j.Worktree != "" {
+			verdict = verdict.Then("resolve it by hand: cd %s && git merge %s, then commit", text.Quote(j.Worktree), c.theirs.Short())
+		}
+		return verdict, nil
+	}
+	return verdict, err
+}
+
+// Sync is Open for a job that was built ahead of its predecessor. A conflict is left to a rework.
+func Sync(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	verdict, err := open(ctx, j, overrides)
+	if c, ok := errors.AsType[*conflict](err); ok {
+		j.Base, j.Unmerged = c.theirs, true
+		j.Owed = append(j.Owed, job.Finding{Severity: job.Major, Source: job.Sync, Lines: 20 * len(c.files), Summary: fmt.Sprintf(
+			"The work that this builds on has changed. Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge.", c.theirs, text.List(c.files))})
+		return job.Say(job.Pass, "%v; a rework will resolve it", c), nil
+	}
+	return verdict, err
+}
+
+func open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	if j.After != "" && j.Predecessor.Commit == "" {
+		return job.Say(job.Blocked, "it builds on %s, which is not ready", j.After).Because(job.UpstreamHalted).Then("build that first, or let make run the whole queue"), nil
+	}
+	if j.Integration.Commit == "" {
+		found, err := Locate(ctx, j.Repo, overrides, Fetched)
+		if err != nil {
+			return job.Verdict{}, err
+		}
+		j.Integration, j.Path = found.Ref, j.Repo.Relative(j.Path)
+	}
+	settings, err := overrides.Load(ctx, j.Repo, j.Integration.Commit)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	o := opening{j, merger{j.Repo, settings.CommitTimeout.Duration()}, overrides, j.Base == ""}
+	if j.Mode == job.Here {
+		err = o.here(ctx)
+	} else {
+		err = o.apart(ctx)
+	}
+	return job.Say(job.Pass, "%s on %s", j.Branch, j.Base.Short()), err
+}
+
+func (o opening) here(ctx context.Context) error {
+	current, err := o.Repo.CurrentBranch(ctx)
+	if err != nil || current != o.Integration.Branch {
+		return cmp.Or(err, job.Say(job.Paused, "the checkout is no longer on %s", o.Integration.Branch).Because(job.BranchMissing).Then("git switch %s", text.Quote(o.Integration.Branch)).Err())
+	}
+	tip, err := o.Repo.Tip(ctx, current)
+	if o.Branch, o.Worktree = current, o.Repo.Dir; err == nil {
+		err = o.checkIntact(ctx, tip)
+	}
+	if err == nil && o.fresh {
+		if o.Theirs, err = o.Repo.Dirty(ctx); slices.Contains(o.Theirs, o.Path) {
+			return fault.Input("commit it first", "%s has uncommitted changes, and MODE=here would have to commit them with the flip", o.Path)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	o.Base, o.Head = cmp.Or(o.Base, tip), tip
+	_, err = o.readDocument(ctx, o.Base)
+	return err
+}
+
+func (o opening) apart(ctx context.Context) error {
+	base, err := o.base(ctx)
+	if err != nil {
+		return err
+	}
+	tip, err := o.name(ctx)
+	if err == nil {
+		err = o.checkIntact(ctx, tip)
+	}
+	if err != nil {
+		return err
+	}
+	ready := *o.Job
+	ready.Base, ready.Head = base, base
+	p, err := project.Load(ctx, &ready, o.overrides)
+	if err != nil {
+		return err
+	}
+	bench := checkout.NewBench(o.Job, p)
+	if tip, err = o.checkOut(ctx, bench, tip, base); err == nil && !o.Unmerged {
+		err = o.mergeIn(ctx, tip, base)
+	}
+	if err != nil {
+		return err
+	}
+	err = bench.Prepare(ctx, o.Repo.At(o.Worktree), o.Head)
+	if failed, ok := errors.AsType[*checkout.SetupError](err); ok {
+		if o.Head != o.Base {
+			return nil // the build broke it; the checks will say so, and a rework can mend it
+		}
+		return job.Say(job.Blocked, "%v", failed).Because(job.RedBase).Then("mend that command, or set `setup` in makegood.toml").Err()
+	}
+	return err
+}
+
+// base is the integration branch together with all unmerged work that the job builds on.
+func (o opening) base(ctx context.Context) (base git.Hash, err error) {
+	base = o.Base
+	for _, ref := range slices.Concat([]git.Ref{o.Predecessor}, o.Onto, []git.Ref{o.Integration}) {
+		if ref.Commit != "" && !o.Unmerged {
+			if base, err = o.merge(ctx, base, ref.Commit, "Merge "+ref.Branch+" into the base of "+o.Slug); err != nil {
+				return "", err
+			}
+		}
+	}
+	return o.readDocument(ctx, base)
+}
+
+// readDocument takes the job's document from base. One that the integration
+// branch lacks is brought from the user's checkout, in a commit that becomes the base.
+func (o opening) readDocument(ctx context.Context, base git.Hash) (git.Hash, error) {
+	copies, err := o.Repo.Objects(ctx, string(base)+":"+o.Path, string(o.Integration.Commit)+":"+o.Path)
+	if err != nil {
+		return "", err
+	}
+	raw := copies[0].Data
+	if copies[1].Hash == "" && o.Mode != job.Here {
+		theirs, err := os.ReadFile(filepath.Join(o.Repo.Dir, o.Path))
+		if err != nil && raw == nil {
+			return "", fault.Input("put it back, or start again with FRESH=1", "%s is not on %s: %w", o.Path, o.Integration.Branch, err)
+		}
+		if err == nil && !slices.Equal(theirs, raw) {
+			raw = theirs
+			if base, err = o.commitFile(ctx, base, o.Path, raw, "add the design "+o.Slug); err != nil {
+				return "", err
+			}
+		}
+	}
+	if text.Decode(raw) != o.Text {
+		o.Document, err = doc.Parse(o.Path, raw)
+	}
+	return base, err
+}
+
+func (m merger) commitFile(ctx context.Context, parent git.Hash, path string, content []byte, message string) (git.Hash, error) {
+	composed, err := m.repo.Compose(ctx, parent, "", []git.Edit{{Path: path, Entry: git.Entry{Mode: "100644"}, Data: content}})
+	if err != nil {
+		return "", err
+	}
+	return m.repo.Commit(ctx, m.signing, composed.Tree, message, parent)
+}
+
+// StampFormat names runs, and branches that are opened outside one.
+const StampFormat = "20060102-150405"
+
+// name settles the branch and worktree, and returns the branch's tip if it exists.
+func (o opening) name(ctx context.Context) (git.Hash, error) {
+	if o.Branch != "" {
+		return o.Repo.Tip(ctx, o.Branch)
+	}
+	run := filepath.Base(cmp.Or(o.Run, time.Now().Format(StampFormat)))
+	o.Branch, o.Worktree = stacked+run+"/"+o.Slug, filepath.Join(checkout.Home(o.Repo), run+"-"+o.Slug)
+	switch o.Mode {
+	case job.Combined:
+		o.Branch, o.Worktree = stacked+run, filepath.Join(checkout.Home(o.Repo), run+"-combined")
+	case job.Parallel:
+		o.Branch = alone + o.Slug
+		taken, err := o.Repo.Refs(ctx, local+o.Branch, remote+o.Branch)
+		if err != nil || len(taken) == 0 {
+			return "", err
+		}
+		if current, _ := o.Repo.At(o.Worktree).CurrentBranch(ctx); current != o.Branch { // unless an interrupted open made it
+			o.Branch += "-" + run
+		}
+	}
+	return o.Repo.Tip(ctx, o.Branch)
+}
+
+// checkIntact refuses a branch that has lost work which the record counts on.
+func (o opening) checkIntact(ctx context.Context, tip git.Hash) error {
+	floor := o.Head
+	if n := len(o.Cleared); n > 0 && !o.Built {
+		floor = o.Cleared[n-1].Head
+	}
+	if o.fresh || tip == "" && floor == o.Base {
+		return nil
+	}
+	restore := fmt.Sprintf("restore it with: git branch -f %s %s", text.Quote(o.Branch), floor.Short())
+	if tip == "" {
+		return job.Say(job.Paused, "the branch %s is gone", o.Branch).Because(job.BranchMissing).Then("%s", restore).Err()
+	}
+	intact, err := o.Repo.Contains(ctx, tip, floor)
+	if err == nil && !intact && o.Attempt == nil { // a rework may rewrite commits
+		return job.Say(job.Paused, "%s no longer holds %s, which was built on it", o.Branch, floor.Short()).Because(job.BranchDiverged).
+			Then("merge %s back into it, or %s", floor.Short(), restore).Err()
+	}
+	return err
+}
+
+func (o opening) checkOut(ctx context.Context, bench *checkout.Bench, tip, base git.Hash) (git.Hash, error) {
+	at, ref := o.Repo.At(o.Worktree), git.Ref{Branch: o.Branch}
+	if at.OwnDir() != "" && tip != "" {
+		at.DropStaleLocks()
+		return tip, nil
+	}
+	if !o.fresh && disk.Exists(at.Dir) { // git has forgotten it, but it may hold uncommitted work
+		if err := os.Rename(at.Dir, at.Dir+".set-aside-"+time.Now().Format(StampFormat)); err != nil {
+			return "", err
+		}
+	}
+	if tip == "" {
+		ref.Commit = base
+	}
+	return cmp.Or(tip, base), bench.Recreate(ctx, at.Dir, ref)
+}
+
+func (o opening) mergeIn(ctx context.Context, tip, base git.Hash) error {
+	message := "Merge the base into " + o.Branch
+	merged, err := o.merge(ctx, tip, base, message)
+	if err == nil && merged != tip {
+		if err = advance(ctx, o.Repo, git.Ref{Branch: o.Branch, Commit: merged}); err != nil {
+			return job.Say(job.Paused, "the base cannot be merged into the worktree: %v", err).Because(job.IntegrationConflict).
+				Then("commit or stash what is in %s", text.Quote(o.Worktree)).Err()
+		}
+	}
+	if err == nil && o.Attempt != nil { // so that the attempt is not charged for what came in
+		o.Attempt.From, err = o.merge(ctx, o.Attempt.From, base, message)
+	}
+	if err == nil {
+		o.Base, o.Head = base, merged
+	}
+	return err
+}

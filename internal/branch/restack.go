@@ -1,0 +1,75 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"makegood/internal/config"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// Restack repairs a built branch whose predecessor has been merged. It merges
+// the integration branch in rather than rebase, so nothing judged is rewritten
+// and nothing is pushed by force.
+func Restack(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	settings, err := overrides.Load(ctx, j.Repo, j.Integration.Commit)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	m := merger{j.Repo, settings.CommitTimeout.Duration()}
+	tip, err := newestTip(ctx, j)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	squashed, open, err := m.flipsBelow(ctx, tip, j.Integration.Commit)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	if at := slices.IndexFunc(open, func(f Flip) bool { return f.Branch == j.Below() }); at >= 0 || j.Below() == "" {
+		return job.Say(job.Skip, "it is still based on %s", cmp.Or(j.Below(), j.Integration.Branch)), nil
+	}
+	was := j.Below()
+	j.Onto, j.Head = nil, tip
+	if at := slices.IndexFunc(open, func(f Flip) bool { return f.Branch != j.Branch }); at >= 0 {
+		j.Onto = []git.Ref{open[at].Ref}
+	}
+	common, err := j.Repo.MergeBase(ctx, tip, j.Integration.Commit)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	taken, err := implementedOn(ctx, j.Repo, common, squashed)
+	if err == nil && slices.Contains(taken, false) {
+		if j.Head, err = m.merge(ctx, tip, j.Integration.Commit, "Merge "+j.Integration.Branch+", which now holds "+was); err == nil {
+			err = advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: j.Head})
+		}
+	}
+	if c, ok := errors.AsType[*conflict](err); ok {
+		j.Head = tip
+		return job.Say(job.Blocked, "%v", c).Because(job.IntegrationConflict).Then("git switch %s && git merge %s, resolve it and commit", text.Quote(j.Branch), c.theirs.Short()), nil
+	}
+	return job.Say(job.Pass, "%s is merged, so it now stands on %s", was, cmp.Or(j.Below(), j.Integration.Branch)), err
+}
+
+// newestTip is the branch here or on origin, whichever holds the other.
+func newestTip(ctx context.Context, j *job.Job) (git.Hash, error) {
+	copies, err := j.Repo.Objects(ctx, local+j.Branch, remote+j.Branch)
+	if err != nil {
+		return "", err
+	}
+	here, there := copies[0].Hash, copies[1].Hash
+	if here == "" || there == "" {
+		return cmp.Or(here, there), nil
+	}
+	switch common, err := j.Repo.MergeBase(ctx, here, there); {
+	case err != nil || common == there:
+		return here, err
+	case common == here:
+		return there, nil
+	}
+	return "", job.Say(job.Blocked, "%s here and on origin have each gained commits", j.Branch).Because(job.BranchDiverged).
+		Then("git switch %s && git pull --no-rebase origin %[1]s", text.Quote(j.Branch)).Err()
+}

@@ -1,0 +1,262 @@
+// Package queue turns the documents of the integration branch into jobs in build order.
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"makegood/internal/branch"
+	"makegood/internal/doc"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// Request is what the user asked to build.
+type Request struct {
+	Paths   []string // none means every draft
+	Mode    job.Mode
+	Pace    job.Pace
+	Rebuild bool
+}
+
+// Entry is one document and what the queue makes of it.
+type Entry struct {
+	doc.Document
+	Queued bool
+	Built  *branch.Flip // on an unmerged branch
+	Why    string       // it is left out, or needs a remark
+
+	blob git.Hash
+	raw  []byte
+	err  error
+}
+
+// Queue is every document, by number.
+type Queue struct {
+	branch.Integration
+	Request
+	Entries []*Entry
+}
+
+// Read looks at every document on the integration branch, and any that the request names.
+func Read(ctx context.Context, integration branch.Integration, request Request) (*Queue, error) {
+	q := &Queue{Integration: integration, Request: request}
+	if err := q.readFolder(ctx); err != nil {
+		return nil, err
+	}
+	for _, typed := range request.Paths {
+		if err := q.ask(ctx, typed); err != nil {
+			return nil, err
+		}
+	}
+	if err := q.findBuilt(ctx); err != nil {
+		return nil, err
+	}
+	var unreadable []error
+	for _, e := range q.Entries {
+		if err := q.settle(e); err != nil {
+			unreadable = append(unreadable, err)
+		}
+	}
+	return q, errors.Join(unreadable...)
+}
+
+func (q *Queue) readFolder(ctx context.Context) error {
+	tree, err := q.Repo.Tree(ctx, q.Commit, doc.Folder)
+	if err != nil {
+		return err
+	}
+	var blobs []string
+	for _, file := range slices.Sorted(maps.Keys(tree)) {
+		if path.Dir(file) == doc.Folder && strings.EqualFold(path.Ext(file), ".md") && doc.Number(path.Base(file)) != "" && tree[file].IsRegular() {
+			q.Entries, blobs = append(q.Entries, &Entry{Document: doc.Document{Path: file}}), append(blobs, string(tree[file].Blob))
+		}
+	}
+	objects, err := q.Repo.Objects(ctx, blobs...)
+	var readers errgroup.Group
+	readers.SetLimit(8)
+	for i, object := range objects {
+		readers.Go(func() error {
+			q.Entries[i].peek(object)
+			return nil
+		})
+	}
+	return errors.Join(err, readers.Wait())
+}
+
+func (e *Entry) peek(file git.Object) {
+	name := e.Path
+	e.blob, e.raw = file.Hash, file.Data
+	e.Document, e.err = doc.Peek(name, file.Data)
+	e.Path, e.Slug = name, doc.Slug(name)
+}
+
+// ask queues a document that the user named, wherever it is.
+func (q *Queue) ask(ctx context.Context, typed string) error {
+	file := q.Repo.Relative(typed)
+	if !filepath.IsLocal(file) {
+		return fault.Input("move it into "+doc.Folder, "%s is outside the repository %s", typed, q.Repo.Dir)
+	}
+	if info, err := os.Stat(typed); err == nil && info.IsDir() {
+		return fault.Input("name one document, or none to build the whole queue", "%s is a folder", typed)
+	}
+	at := slices.IndexFunc(q.Entries, func(e *Entry) bool { return e.Path == file })
+	theirs, missing := os.ReadFile(typed)
+	if at < 0 {
+		committed, err := q.Repo.File(ctx, q.Commit, file)
+		if err != nil {
+			return err
+		}
+		e := &Entry{Document: doc.Document{Path: file}}
+		if committed.Hash == "" {
+			if missing != nil {
+				return q.mistyped(typed, file)
+			}
+			committed.Data, e.Why = theirs, "it is not on "+q.Branch+", so the build will bring it along"
+		}
+		e.peek(committed)
+		q.Entries, at = append(q.Entries, e), len(q.Entries)
+	}
+	e := q.Entries[at]
+	if e.Queued = true; missing == nil && text.Decode(theirs) != text.Decode(e.raw) {
+		e.Why = "your copy differs from the one on " + q.Branch + ", which is the one that is built"
+	}
+	return nil
+}
+
+func (q *Queue) mistyped(typed, file string) error {
+	var known []string
+	for _, e := range q.Entries {
+		known = append(known, e.Path)
+	}
+	advice := "design documents go in " + doc.Folder + "/NNNN-name.md"
+	if len(known) > 0 {
+		advice = "did you mean " + text.Nearest(file, known) + "? implement-queue lists them all"
+	}
+	return fault.Input(advice, "%s: no such document, here or on %s", typed, q.Branch)
+}
+
+// findBuilt puts the documents in order and recognises each build by its flip,
+// as long as the document is still the one that was built.
+func (q *Queue) findBuilt(ctx context.Context) error {
+	slices.SortFunc(q.Entries, func(a, b *Entry) int { return doc.Order(a.Document, b.Document) })
+	if q.Mode == job.Here {
+		return nil
+	}
+	flips, err := q.unmergedFlips(ctx)
+	if err != nil || len(flips) == 0 {
+		return err
+	}
+	refs, err := q.Repo.Refs(ctx, "refs/heads", "refs/remotes/origin")
+	exists, byPath := map[string]bool{}, map[string][]branch.Flip{}
+	for _, ref := range refs {
+		exists[ref.Branch()] = true
+	}
+	for _, flip := range flips {
+		byPath[flip.Path] = append(byPath[flip.Path], flip)
+	}
+	for _, e := range q.Entries {
+		for _, flip := range byPath[e.Path] {
+			if err == nil && e.Built == nil && !e.Status.Finished() && q.isBuildOf(ctx, flip, e) {
+				if e.Built = &flip; !exists[flip.Branch] { // it was renamed, or lives on below a later one
+					if refs, err = q.Repo.BranchesContaining(ctx, flip.Commit); len(refs) > 0 {
+						e.Built.Branch = refs[0].Branch()
+					}
+				}
+			}
+		}
+	}
+	return err
+}
+
+func (q *Queue) unmergedFlips(ctx context.Context) ([]branch.Flip, error) {
+	return branch.Flips(ctx, q.Repo, q.Commit, "--branches", "--remotes=origin")
+}
+
+func (q *Queue) isBuildOf(ctx context.Context, flip branch.Flip, e *Entry) bool {
+	if e.blob != "" {
+		return flip.Document == e.blob
+	}
+	built, err := q.Repo.Objects(ctx, string(flip.Document))
+	return err == nil && slices.Equal(built[0].Data, e.raw)
+}
+
+// settle decides whether a document is queued, and reads it in full if anything will build it or build on it.
+func (q *Queue) settle(e *Entry) (err error) {
+	named := e.Queued
+	wanted := named || len(q.Paths) == 0
+	switch {
+	case e.err != nil && wanted:
+		return e.err
+	case e.err != nil:
+		e.Why = e.err.Error()
+	case named && e.Status.Finished() && !q.Rebuild:
+		if e.Queued, e.Why = false, fmt.Sprintf("it is already %s on %s; REBUILD=1 builds it again", e.Status, q.Branch); e.Status != doc.Implemented {
+			return fault.Input("build the document that replaced it, or add REBUILD=1", "%s is %s", e.Path, e.Status)
+		}
+	case !named && !e.Status.Buildable():
+		e.Why = "its status is " + string(e.Status)
+	case e.Built != nil && (!q.Rebuild || !wanted):
+		e.Queued, e.Why = false, "it is already built on "+e.Built.Branch+", which awaits a merge; REBUILD=1 builds it again"
+	case !wanted:
+		e.Why = "it was not asked for"
+	default:
+		e.Queued, e.Built = true, nil
+	}
+	if e.Queued || e.Built != nil {
+		e.Document, err = doc.Parse(e.Path, e.raw)
+	}
+	return err
+}
+
+// Remarks is what a run should say about the documents that the user may expect it to build.
+func (q *Queue) Remarks() (remarks []string) {
+	for _, e := range q.Entries {
+		named := slices.ContainsFunc(q.Paths, func(typed string) bool { return q.Repo.Relative(typed) == e.Path })
+		if e.Why != "" && (named || len(q.Paths) == 0 && e.Built != nil) {
+			remarks = append(remarks, e.Slug+": "+e.Why)
+		}
+	}
+	if len(remarks) == 0 && !slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Queued }) {
+		remarks = append(remarks, fmt.Sprintf("nothing to build: no document in %s on %s (%s) is draft or ready; push yours there, or name it with TDD=path",
+			doc.Folder, q.Branch, q.Commit.Short()))
+	}
+	return remarks
+}
+
+func (q *Queue) job(e *Entry) *job.Job {
+	return &job.Job{Document: e.Document, Place: job.Place{Repo: q.Repo, Mode: cmp.Or(q.Mode, job.Sequential), Pace: cmp.Or(q.Pace, job.Lockstep), Integration: q.Ref}}
+}
+
+// Stacked returns a job for each unmerged branch that was built on top of another.
+func Stacked(ctx context.Context, integration branch.Integration) (jobs []*job.Job, err error) {
+	q := &Queue{Integration: integration}
+	flips, err := q.unmergedFlips(ctx)
+	if err != nil || !slices.ContainsFunc(flips, func(f branch.Flip) bool { return f.Below != "" }) {
+		return nil, err
+	}
+	if err := cmp.Or(q.readFolder(ctx), q.findBuilt(ctx)); err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for _, e := range q.Entries {
+		if e.Built != nil && e.Built.Below != "" && !seen[e.Built.Branch] {
+			j := q.job(e)
+			j.Branch, j.Flip, j.Onto = e.Built.Branch, e.Built.Commit, []git.Ref{{Branch: e.Built.Below}}
+			jobs, seen[j.Branch] = append(jobs, j), true
+		}
+	}
+	return jobs, nil
+}

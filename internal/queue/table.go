@@ -1,0 +1,34 @@
+package queue
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"makegood/internal/doc"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// Table shows the jobs in build order, then every other document with the reason it is left out.
+func (q *Queue) Table(jobs []*job.Job) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s on %s (%s): %d to build, %s\n", doc.Folder, q.Branch, q.Commit.Short(), len(jobs), q.Mode)
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for i, j := range jobs {
+		plan := "build"
+		if below := j.Below(); j.After != "" {
+			plan += " on " + j.After
+		} else if below != "" {
+			plan += " on " + below
+		}
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s (%s, %s)\n", i+1, j.Slug, j.Status, plan, text.Count(len(j.Steps), "step"), text.Count(len(j.Touched), "file"))
+	}
+	for _, e := range q.Entries {
+		if !e.Queued {
+			fmt.Fprintf(table, "-\t%s\t%s\tleft out: %s\n", e.Slug, e.Status, text.Line(e.Why, 300))
+		}
+	}
+	_ = table.Flush() // a strings.Builder cannot fail
+	return out.String()
+}
