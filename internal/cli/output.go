@@ -85,3 +85,6 @@ func (o *output) emit(line []byte, err error) error {
 	}
 	return err
 }
+
+// Filtered reports whether --jq was given.
+func (o *output) Filtered() bool { return o.filter != nil }

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"golang.org/x/term"
-
 	"makegood/internal/config"
 	"makegood/internal/disk"
 	"makegood/internal/fault"
@@ -19,7 +17,7 @@ type Work func(context.Context, *job.Job, config.Overrides) (job.Verdict, error)
 
 // Jobs reads the pipe.
 func (t *Tool) Jobs() ([]*job.Job, error) {
-	if term.IsTerminal(int(os.Stdin.Fd())) {
+	if AtTerminal() {
 		return nil, fault.Input("pipe a job in from tdd-queue; a gate also takes --base REV", "no job on stdin")
 	}
 	read := make(chan error, 1)

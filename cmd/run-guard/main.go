@@ -1,0 +1,72 @@
+// Command run-guard runs one command under the repository's lock, and outlives none of it.
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"makegood/internal/cli"
+	"makegood/internal/guard"
+	"makegood/internal/proc"
+)
+
+type command struct {
+	Prepare    string   `placeholder:"CMD" help:"Shell to run first, attached. It prints the folder to run the command in, or nothing if there is nothing to run."`
+	Detach     bool     `help:"Leave the command running without a terminal, and print its pid and log."`
+	WithParent bool     `help:"Stop if the process that started this one is killed."`
+	Hint       string   `placeholder:"TEXT" help:"What to say if the command is interrupted."`
+	Command    []string `arg:"" sep:"none" help:"The command and its arguments, after --."`
+
+	Keep     bool `hidden:""`
+	Detached bool `hidden:""`
+}
+
+func (c *command) Run(t *cli.Tool) error {
+	if c.Keep {
+		return exit(guard.Keep(t.Ctx, c.Command))
+	}
+	cmd := proc.Cmd{Args: c.Command, Stdin: os.Stdin, Stdout: os.Stdout}
+	if c.Detached {
+		return exit(guard.Inherit().Run(t.Ctx, cmd))
+	}
+	if c.WithParent {
+		t.Ctx = guard.WithParent(t.Ctx)
+	}
+	repo, err := t.Repo()
+	if err != nil {
+		return err
+	}
+	g, err := guard.Take(t.Ctx, repo)
+	if err != nil {
+		return err
+	}
+	if c.Prepare != "" {
+		var status int
+		if cmd.Dir, status, err = g.Prepare(t.Ctx, c.Prepare); status != 0 || cmd.Dir == "" {
+			return exit(status, err)
+		}
+	}
+	if c.Detach {
+		pid, log, err := g.Detach(t.Ctx, c.Command, cmd.Dir, cmp.Or(cmd.Dir, repo.Private("")))
+		if err == nil {
+			fmt.Printf("launched build pid %d\nlog: %s\n", pid, log)
+		}
+		return err
+	}
+	status, err := g.Run(t.Ctx, cmd)
+	if t.Ctx.Err() != nil && c.Hint != "" {
+		cli.Say("%s", c.Hint)
+	}
+	return exit(status, err)
+}
+
+func exit(status int, err error) error { return cmp.Or(err, error(cli.Exit(status))) }
+
+func main() {
+	cli.Main(&command{}, cli.About{
+		Name:     "run-guard",
+		Summary:  "Run one command under the repository's lock. However it ends, everything that it started is gone within five seconds.",
+		Examples: "run-guard -- make test\nrun-guard --detach -- sh -c 'make test; make lint'",
+	})
+}

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+
+	"makegood/internal/cli"
+	"makegood/internal/guard"
+	"makegood/internal/job"
+	"makegood/internal/learnings"
+	"makegood/internal/record"
+	"makegood/internal/report"
+)
+
+type status struct {
+	cli.RunFlag
+	CheckPaused bool          `xor:"view" help:"Print one line for each job that could be resumed or recovered."`
+	Follow      bool          `xor:"view" help:"Keep the view up to date until the run ends."`
+	JSON        bool          `xor:"view" name:"json" help:"Print the snapshot as JSON."`
+	Every       time.Duration `default:"1s" help:"How often --follow looks."`
+	MaxSeconds  int           `help:"Stop following after this long."`
+}
+
+func (c status) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	switch {
+	case errors.Is(err, record.ErrNoRun) && c.JSON:
+		return t.Print(report.Status{State: "none", Jobs: []report.JobStatus{}})
+	case errors.Is(err, record.ErrNoRun) && !c.CheckPaused:
+		fmt.Println("no run is active, and this checkout has had none")
+		return nil
+	case errors.Is(err, record.ErrNoRun):
+		return nil
+	case err != nil:
+		return err
+	case c.CheckPaused:
+		entries, err := run.Entries()
+		for _, offer := range run.Offers(entries, !run.Alive()) {
+			fmt.Println(offer)
+		}
+		return err
+	}
+	fancy := term.IsTerminal(1) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	if c.Follow {
+		return c.follow(t.Ctx, run, fancy)
+	}
+	snapshot, err := report.Look(run)
+	if err == nil && (c.JSON || t.Filtered()) {
+		return t.Print(snapshot)
+	} else if err == nil {
+		fmt.Print(snapshot.Text(0, fancy))
+	}
+	return err
+}
+
+func (c status) follow(ctx context.Context, run *record.Run, fancy bool) error {
+	if c.MaxSeconds > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(c.MaxSeconds)*time.Second)
+		defer cancel()
+	}
+	screen := report.Screen{Writer: os.Stdout}
+	if fancy {
+		screen.Rows = func() int {
+			_, rows, _ := term.GetSize(1) // 0 means no limit
+			return rows
+		}
+	}
+	return report.Follow(ctx, run.Dir, screen, max(c.Every, 10*time.Millisecond))
+}
+
+type show struct {
+	Runs []string `arg:"" optional:"" sep:"none" name:"run" help:"Folders of runs (default: this checkout's latest)."`
+}
+
+func (c show) Run(t *cli.Tool) (err error) {
+	runs := make([]*record.Run, max(len(c.Runs), 1))
+	for i, dir := range append(c.Runs, "")[:len(runs)] {
+		if runs[i], err = (cli.RunFlag{Dir: dir}).Open(t); err != nil {
+			return err
+		}
+	}
+	r, err := report.Read(runs...)
+	if err == nil {
+		fmt.Print(r.Markdown())
+	}
+	return err
+}
+
+type query struct {
+	cli.RunFlag
+	Expression string `arg:"" help:"It gets {run, jobs, spend, events}."`
+}
+
+func (c query) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	if err != nil {
+		return err
+	}
+	run.State = run.Standing()
+	entries, err1 := run.Entries()
+	charges, err2 := job.Charges(run.Dir)
+	events, err3 := run.Events()
+	if err := errors.Join(err1, err2, err3); err != nil {
+		return err
+	}
+	return t.Query(c.Expression, struct {
+		Run    *record.Run     `json:"run"`
+		Jobs   []*record.Entry `json:"jobs"`
+		Spend  []job.Charge    `json:"spend"`
+		Events []record.Event  `json:"events"`
+	}{run, entries, append([]job.Charge{}, charges...), append([]record.Event{}, events...)})
+}
+
+type jobs struct{ cli.RunFlag }
+
+func (c jobs) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	if err != nil {
+		return err
+	}
+	all, err := run.Jobs()
+	if err != nil {
+		return err
+	}
+	return t.Emit(all...)
+}
+
+type wait struct{}
+
+func (wait) Run(t *cli.Tool) error {
+	repo, err := t.Repo()
+	if err != nil {
+		return err
+	}
+	for {
+		if err := guard.Wait(t.Ctx, repo); err != nil {
+			return err
+		}
+		run, err := record.Latest(repo)
+		if err != nil {
+			return err
+		}
+		if state := run.Standing(); state != record.Running { // else another run has just begun
+			candidates, err := learnings.Waiting(run)
+			fmt.Printf("IMPLEMENT_RUN_COMPLETE logdir=%s state=%s candidate_learnings=%s\n", run.Dir, state, map[bool]string{true: "yes", false: "no"}[len(candidates) > 0])
+			return err
+		}
+	}
+}

@@ -1,0 +1,30 @@
+// Command run-state keeps the run record, and shows it.
+package main
+
+import "makegood/internal/cli"
+
+type commands struct {
+	Status status `cmd:"" group:"Looking" help:"Show how the run stands."`
+	Report show   `cmd:"" group:"Looking" help:"Print the report of a run, or one report of several."`
+	Query  query  `cmd:"" group:"Looking" help:"Run a jq expression over the record."`
+	Jobs   jobs   `cmd:"" group:"Looking" help:"Print the run's jobs, with their verdicts."`
+	Wait   wait   `cmd:"" group:"Looking" help:"Block until the run has ended, and say how."`
+
+	Choose  choose `cmd:"" group:"For recipes" help:"Print start, resume or recover; ask at a terminal if the last run is unfinished."`
+	Start   start  `cmd:"" group:"For recipes" help:"Make a run of the jobs on stdin, and print its folder."`
+	Resume  resume `cmd:"" group:"For recipes" help:"Clear the latest run's halts, and print its folder."`
+	Recover retry  `cmd:"" group:"For recipes" help:"Resume, with new budgets and without the failed verdicts."`
+	Begin   begin  `cmd:"" group:"For recipes" help:"Note that a stage is starting, and print its job."`
+	Record  store  `cmd:"" group:"For recipes" help:"Store the verdicts of the jobs on stdin."`
+	Decide  decide `cmd:"" group:"For recipes" help:"Print what make should do next for a built job; nothing if it may be flipped."`
+	Finish  finish `cmd:"" group:"For recipes" help:"Close the run, write report.md and say what to do next."`
+}
+
+func main() {
+	cli.Main(&commands{}, cli.About{
+		Name:    "run-state",
+		Summary: "Keep the run record, decide what comes next, and show it.",
+		Examples: "run-state status --follow\nrun-state status --check-paused\n" +
+			"run-state query '.jobs[] | select(.status == \"done\") | .branch'\nrun-state report records/*/",
+	})
+}

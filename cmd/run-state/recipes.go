@@ -1,0 +1,172 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"makegood/internal/cli"
+	"makegood/internal/fault"
+	"makegood/internal/job"
+	"makegood/internal/learnings"
+	"makegood/internal/record"
+	"makegood/internal/report"
+)
+
+// Typed is the flag of the commands whose advice names a make command.
+type Typed struct {
+	Make string `env:"MAKEGOOD_TYPED" default:"make -f \"$$(tdd-setup mk)\"" help:"How the user calls make."`
+}
+
+type choose struct {
+	Resume  bool `xor:"resume"`
+	Recover bool `xor:"recover"`
+	Fresh   bool `xor:"resume,recover"`
+}
+
+func (c choose) Run(t *cli.Tool) error {
+	repo, err := t.Repo()
+	if err != nil {
+		return err
+	}
+	opening := record.StartAfresh
+	switch {
+	case c.Recover:
+		opening = record.RecoverRun
+	case c.Resume:
+		opening = record.ResumeRun
+	case !c.Fresh:
+		opening, err = record.Choose(repo, map[bool]io.Reader{true: os.Stdin}[cli.AtTerminal()], os.Stderr)
+	}
+	if err != nil {
+		return err
+	}
+	if earlier, _ := learnings.Unreviewed(repo); earlier != nil { // only a reminder
+		cli.Say("the run %s left candidate learnings to review: %s", earlier.Name(), earlier.Command("implement-learnings"))
+	}
+	fmt.Println(opening)
+	return nil
+}
+
+type start struct{ Typed }
+
+func (c start) Run(t *cli.Tool) error {
+	jobs, err := t.Jobs()
+	if err != nil {
+		return err
+	}
+	run, err := record.Start(t.Ctx, jobs, t.Overrides, c.Make)
+	if err == nil {
+		cli.Say("run %s: %d to build on %s, %s", run.Name(), run.Total, run.Integration, run.Mode)
+		fmt.Println(run.Dir)
+	}
+	return err
+}
+
+type (
+	resume struct{ Typed }
+	retry  struct{ Typed }
+)
+
+func (c resume) Run(t *cli.Tool) error { return c.goOn(t, false) }
+func (c retry) Run(t *cli.Tool) error  { return c.goOn(t, true) }
+
+func (c Typed) goOn(t *cli.Tool, recovering bool) error {
+	run, err := cli.RunFlag{}.Open(t)
+	if err != nil {
+		return fault.Input(fault.Next(err), "nothing to resume: %w", err)
+	}
+	refusals, going, err := run.Resume(t.Ctx, record.Resumption{Recover: recovering, Overrides: t.OverridesFor(run.Dir), Make: c.Make})
+	for _, refusal := range refusals {
+		cli.Say("%s", refusal)
+	}
+	switch {
+	case err != nil:
+		return err
+	case going:
+		cli.Say("resuming the run %s", run.Name())
+		fmt.Println(run.Dir)
+	case len(refusals) > 0:
+		return cli.Exit(job.Blocked.Exit())
+	default:
+		cli.Say("the run %s is already done", run.Name())
+	}
+	return nil
+}
+
+type begin struct {
+	cli.RunFlag
+	Slug  string    `arg:""`
+	Stage job.Stage `arg:""`
+}
+
+func (c begin) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	if err != nil {
+		return err
+	}
+	jobs, err := run.Begin(t.Ctx, c.Slug, c.Stage)
+	if err != nil {
+		return err
+	}
+	return t.Emit(jobs...)
+}
+
+type store struct{}
+
+func (store) Run(t *cli.Tool) error {
+	jobs, err := t.Jobs()
+	if err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		if j.Run == "" {
+			return fault.Input("take it from `run-state begin`", "the job %s is in no run", j.Slug)
+		}
+		run, err := record.Open(j.Run)
+		if err == nil {
+			err = run.Store(t.Ctx, j)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return t.Emit(jobs...)
+}
+
+type decide struct {
+	cli.RunFlag
+	Slug string `arg:""`
+}
+
+func (c decide) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	if err != nil {
+		return err
+	}
+	decision, entry, err := run.Next(t.Ctx, c.Slug)
+	switch {
+	case err != nil:
+		return err
+	case decision.Action == record.Stop:
+		return cli.Exit(run.HaltVerdict(entry).Status.Exit())
+	case decision.Action != record.Flip:
+		fmt.Println(decision.Goal())
+	}
+	return nil
+}
+
+type finish struct{ cli.RunFlag }
+
+func (c finish) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	if err != nil {
+		return err
+	}
+	r, err := report.Finish(t.Ctx, run)
+	if err != nil {
+		return err
+	}
+	cli.Say("%s", r.Summary())
+	return cli.Exit(run.State.Outcome().Exit())
+}

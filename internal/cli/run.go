@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"os"
+
+	"golang.org/x/term"
+
+	"makegood/internal/record"
+)
+
+// RunFlag is the flag of the commands that read a run.
+type RunFlag struct {
+	Dir string `name:"run" aliases:"logdir" placeholder:"DIR" help:"The run's folder (default: this checkout's latest)."`
+}
+
+// Open reads the run that the flag names.
+func (f RunFlag) Open(t *Tool) (*record.Run, error) {
+	if f.Dir != "" {
+		return record.Open(f.Dir)
+	}
+	repo, err := t.Repo()
+	if err != nil {
+		return nil, err
+	}
+	return record.Latest(repo)
+}
+
+// AtTerminal reports whether a person can be asked.
+func AtTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }

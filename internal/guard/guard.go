@@ -1,0 +1,175 @@
+// Package guard runs one command under the repository's lock, and lets nothing
+// that it started outlive it.
+//
+// That takes two processes. The front stays where the user can signal it. The
+// keeper runs the command from a session of its own, out of reach of a signal
+// to the user's process group, and sweeps up when the front is gone. Each also
+// sweeps if the other is killed.
+package guard
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"makegood/internal/disk"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/proc"
+)
+
+// The front's lock turns a second run away at once. The keeper's is held until
+// the last process is gone, so a new run waits for it and onlookers can probe it.
+const (
+	frontLock  = "run.lock"
+	keeperLock = "alive.lock"
+)
+
+// Busy reports whether a guarded command is running, or still being swept up.
+func Busy(repo git.Repo) bool { return disk.Held(repo.Private(keeperLock)) }
+
+// Wait returns once no guarded command is running.
+func Wait(ctx context.Context, repo git.Repo) error {
+	return disk.AwaitFree(ctx, repo.Private(keeperLock))
+}
+
+// Guard is the repository's lock, held.
+type Guard struct{ front, keeper *os.File }
+
+// Take takes the lock, or says who has it.
+func Take(ctx context.Context, repo git.Repo) (*Guard, error) {
+	front, err := disk.TryLock(ctx, repo.Private(frontLock))
+	if errors.Is(err, disk.ErrLocked) {
+		pid, _ := os.ReadFile(repo.Private(frontLock))
+		holder := strings.TrimSpace(string(pid))
+		return nil, job.Say(job.Paused, "another run is going in this repository (pid %s)", holder).
+			Then("watch it with `run-state status --follow`, or stop it with `kill %s`", holder).Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	g := &Guard{front: front}
+	if err = g.sign(os.Getpid()); err == nil {
+		g.keeper, err = disk.Lock(ctx, repo.Private(keeperLock))
+	}
+	return g, err
+}
+
+func (g *Guard) sign(pid int) error {
+	_, err := g.front.WriteAt(fmt.Appendf(nil, "%-10d\n", pid), 0)
+	return err
+}
+
+// Inherit is the lock that Detach handed to this process.
+func Inherit() *Guard { return &Guard{inherited(3), inherited(4)} }
+
+func inherited(fd int) *os.File {
+	syscall.CloseOnExec(fd) // a daemon that inherited a lock would hold it for ever
+	return os.NewFile(uintptr(fd), "inherited")
+}
+
+func self(role string, args []string) ([]string, error) {
+	program, err := os.Executable()
+	return append([]string{program, role, "--"}, args...), err
+}
+
+// Run runs cmd under a keeper, and returns its exit status.
+func (g *Guard) Run(ctx context.Context, cmd proc.Cmd) (int, error) {
+	theirs, lifeline, err := os.Pipe()
+	if err != nil {
+		return 0, err
+	}
+	defer lifeline.Close()
+	defer theirs.Close()
+	if cmd.Args, err = self("--keep", cmd.Args); err != nil {
+		return 0, err
+	}
+	proc.AdoptOrphans()
+	cmd.Files, cmd.Apart, cmd.Stderr = []*os.File{theirs, g.keeper}, proc.OwnSession, os.Stderr
+	keeper, err := cmd.Start(context.WithoutCancel(ctx))
+	if err != nil {
+		return 0, err
+	}
+	defer context.AfterFunc(ctx, func() { lifeline.Close() })()
+	err = keeper.Wait()
+	proc.Sweep(keeper.Pid)
+	return statusOf(err)
+}
+
+func statusOf(err error) (int, error) {
+	if status := proc.ExitStatus(err); status >= 0 {
+		return status, nil
+	}
+	return 0, err
+}
+
+// Prepare runs a line of shell, and returns the folder that it prints last.
+func (g *Guard) Prepare(ctx context.Context, line string) (dir string, status int, err error) {
+	var out bytes.Buffer
+	status, err = g.Run(ctx, proc.Cmd{Args: proc.Sh(line), Stdin: os.Stdin, Stdout: &out})
+	printed := strings.TrimSuffix(out.String(), "\n")
+	return printed[strings.LastIndexByte(printed, '\n')+1:], status, err
+}
+
+// Detach hands the lock to a front that has no terminal, and returns its pid and log.
+func (g *Guard) Detach(ctx context.Context, args []string, dir, logDir string) (pid int, log string, err error) {
+	log = filepath.Join(logDir, "nohup.out")
+	out, err := os.OpenFile(log, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err != nil {
+		return 0, "", err
+	}
+	defer out.Close()
+	if args, err = self("--detached", args); err != nil {
+		return 0, "", err
+	}
+	cmd := proc.Cmd{Args: args, Dir: dir, Stdout: out, Stderr: out, Files: []*os.File{g.front, g.keeper}, Apart: proc.OwnSession}
+	front, err := cmd.Start(context.WithoutCancel(ctx))
+	if err != nil {
+		return 0, "", err
+	}
+	return front.Pid, log, g.sign(front.Pid)
+}
+
+// Keep is the keeper. It runs the command until that ends, or the front does.
+func Keep(ctx context.Context, args []string) (int, error) {
+	lifeline, lock := inherited(3), inherited(4)
+	defer lock.Close()
+	proc.AdoptOrphans()
+	defer proc.Sweep(os.Getpid())
+	command, err := proc.Cmd{Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Start(context.WithoutCancel(ctx))
+	if err != nil {
+		return 0, err
+	}
+	orphaned := make(chan struct{})
+	go func() {
+		_, _ = io.Copy(io.Discard, lifeline) // nothing is ever written; it ends when the front does
+		close(orphaned)
+	}()
+	select {
+	case <-command.Done:
+		return statusOf(command.Wait())
+	case <-orphaned:
+	case <-ctx.Done():
+	}
+	return 130, nil
+}
+
+// WithParent ends ctx when the process that started this one is gone.
+func WithParent(ctx context.Context) context.Context {
+	ctx, cancel := context.WithCancel(ctx)
+	parent := os.Getppid()
+	go func() {
+		defer cancel()
+		for ctx.Err() == nil && os.Getppid() == parent {
+			time.Sleep(100 * time.Millisecond)
+		}
+	}()
+	return ctx
+}

@@ -1,0 +1,59 @@
+package learnings
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"makegood/internal/disk"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+	"makegood/internal/record"
+	"makegood/internal/text"
+)
+
+// Unreviewed opens the newest run whose candidates are waiting; it is nil if there is none.
+func Unreviewed(repo git.Repo) (*record.Run, error) {
+	runs, _ := filepath.Glob(filepath.Join(escape(repo.Dir), record.Folder, "[0-9]*"))
+	for _, dir := range slices.Backward(runs) {
+		if disk.Exists(filepath.Join(dir, waitingFile)) {
+			run, err := record.Open(dir)
+			if err == nil {
+				run.Repo = repo
+			}
+			return run, err
+		}
+	}
+	return nil, nil
+}
+
+var escape = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace
+
+// List numbers the candidates from 0, as Accept counts them.
+func List(candidates []Candidate) string {
+	var out strings.Builder
+	for i, c := range candidates {
+		fmt.Fprintf(&out, "%d) %s, %s in %s\n   %s\n", i, text.Line(c.Class, 60), text.Count(c.Steps, "time"), text.Line(text.List(c.TDDs), 300), text.Line(c.Summary, 300))
+	}
+	return out.String()
+}
+
+// Indices reads an answer such as "0 2", "all" or "none".
+func Indices(answer string, count int) (indices []int, err error) {
+	for _, word := range strings.FieldsFunc(strings.ToLower(answer), func(r rune) bool { return strings.ContainsRune(", \t\r\n", r) }) {
+		switch index, err := strconv.Atoi(word); {
+		case word == "all":
+			for i := range count {
+				indices = append(indices, i)
+			}
+		case word == "none":
+		case err != nil:
+			return nil, fault.Input(`give numbers such as "0 2", or all, or none`, "%q is not the number of a candidate", word)
+		default:
+			indices = append(indices, index)
+		}
+	}
+	return indices, nil
+}

@@ -1,0 +1,104 @@
+package record
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// Action is what comes next for a built job. The first three are make targets.
+type Action string
+
+// The actions.
+const (
+	Judge   Action = "judge"
+	Fix     Action = "rework"
+	Discard Action = "discard"
+	Flip    Action = "flip"
+	Stop    Action = "stop"
+)
+
+// Facts is all that a decision rests on.
+type Facts struct {
+	Halted   bool
+	Attempt  bool        // a rework is open
+	Rejected bool        // and it overran its scope
+	Unmerged bool        // the base conflicts with the branch
+	Failed   []job.Stage // gates that failed on the head
+	Judged   bool        // every gate passed on the head
+	Owed     int         // findings that no gate will raise
+	Spent    int
+	Budget   int
+}
+
+// Decide is the whole policy of the rework loop. A cause comes with a Stop that is not yet recorded.
+func Decide(f Facts) (Action, job.Cause) {
+	switch wrong := len(f.Failed) > 0 || f.Unmerged; {
+	case f.Rejected:
+		return Discard, ""
+	case f.Halted:
+		return Stop, ""
+	case f.Attempt:
+		return Fix, ""
+	case !wrong && !f.Judged:
+		return Judge, ""
+	case !wrong && f.Owed == 0:
+		return Flip, ""
+	case f.Spent < f.Budget:
+		return Fix, ""
+	case slices.Contains(f.Failed, job.Checks):
+		return Stop, job.RedChecks
+	}
+	return Stop, job.BudgetExhausted
+}
+
+// Decision is an action and the commits that it is about.
+type Decision struct {
+	Action    Action `json:"action"`
+	Slug      string `json:"slug"`
+	Range     string `json:"range"`
+	Announced bool   `json:"announced"` // steps are waiting for their review
+}
+
+// Goal is the decision as arguments for make.
+func (d Decision) Goal() string {
+	return fmt.Sprintf("%s at=%s/%s announced=%s", d.Action, d.Slug, d.Range, map[bool]string{true: "yes"}[d.Announced])
+}
+
+// Next decides for one job, and records the halt if that is the decision.
+func (r *Run) Next(ctx context.Context, slug string) (decision Decision, _ *Entry, err error) {
+	e, err := r.update(ctx, slug, func(e *Entry) error {
+		j, err := r.Job(e)
+		if err != nil {
+			return err
+		}
+		facts := Facts{
+			Halted: e.Halted(), Attempt: e.Attempt != nil, Rejected: e.Rejected, Unmerged: e.Unmerged,
+			Failed: slices.DeleteFunc(j.Stages(), func(stage job.Stage) bool { return j.Verdicts[stage].Status != job.Fail }),
+			Judged: r.judged(e), Owed: len(e.Owed), Spent: e.spent(), Budget: r.Config.Rework.Max,
+		}
+		action, cause := Decide(facts)
+		decision = Decision{action, slug, e.rangeName(), e.Announced != nil}
+		if cause != "" {
+			open := append(j.Halting(), e.Owed...)
+			return r.halt(ctx, e, open[0].Source, job.Say(job.Fail, "after %s: %s", text.Count(facts.Spent, "rework"), open[0].Summary).Because(cause))
+		}
+		// Make was asked for exactly this and nothing came of it, so a tool crashed or could not write.
+		if state := text.Digest(fmt.Sprint(decision, facts, len(e.Reworks))); action != Stop && action != Flip {
+			if state == e.Decided {
+				decision.Action = Stop
+				return r.halt(ctx, e, e.Stage, r.noVerdict(e))
+			}
+			e.Decided = state
+		}
+		return nil
+	})
+	return decision, e, err
+}
+
+func (r *Run) noVerdict(e *Entry) job.Verdict {
+	return job.Say(job.Blocked, "the stage %s ended without a verdict", e.Stage).Then("read what it printed, and %s", r.Path("make.log"))
+}

@@ -1,0 +1,77 @@
+# What users type. Include it, or name it: make -f "$(tdd-setup mk)" implement
+#
+# It adds only `implement` and `implement-*`, and reads its variables only from
+# the command line. The pipeline itself is in tdd.mk.
+
+makegood.goal := $(.DEFAULT_GOAL)
+makegood.targets := implement $(addprefix implement-,queue status report learnings restack clean doctor)
+
+# What the user typed reaches the shell in variables, never as text that make or sh would expand.
+makegood.given = $(if $(filter command line,$(origin $1)),$(value $1))
+makegood.on = $(if $(filter-out 0 no false,$(call makegood.given,$1)),$2)
+makegood.flag = $${MAKEGOOD_$1:+"$2=$$MAKEGOOD_$1"}
+
+ifneq ($(filter $(makegood.targets),$(MAKECMDGOALS)),)
+  # Make would export them, expanded, to agents and the project's own tests.
+  makegood.typed := $(foreach name,$(.VARIABLES),$(if $(filter command line,$(origin $(name))),$(name)))
+  unexport $(filter-out PATH THROUGHLINE_% CI_CHECKS_%,$(makegood.typed)) makegood.typed
+  MAKEOVERRIDES :=
+  $(foreach name,TDD MODE PACE JOBS CONFIG REPO ACCEPT,$(eval export MAKEGOOD_$(name) := $$(call makegood.given,$(name))))
+  # Not $(MAKE) in a recipe, which even `make -n` would run.
+  export MAKEGOOD_MAKE := $(MAKE)
+  export MAKEGOOD_TYPED := make$(if $(word 2,$(MAKEFILE_LIST)),, -f "$$(tdd-setup mk)")$(if $(MAKEGOOD_REPO), REPO='$(MAKEGOOD_REPO)')
+  $(foreach name,$(filter PLAN TASK ISSUE,$(makegood.typed)),$(error $(name)= is not built yet; give a design document with TDD=path))
+endif
+
+makegood.cd = cd -- "$${MAKEGOOD_REPO:-.}" &&
+makegood.config = $(call makegood.flag,CONFIG,--config)
+makegood.request = $(makegood.config) $(call makegood.flag,MODE,--mode) $(call makegood.flag,PACE,--pace) \
+	$(call makegood.on,REBUILD,--rebuild)
+makegood.documents = -- $${MAKEGOOD_TDD:+"$$MAKEGOOD_TDD"}
+
+# Repairs the stacks of earlier runs. It also fetches.
+makegood.restack = stacked=$$(tdd-queue stacked $(makegood.config)) || exit; \
+	[ -z "$$stacked" ] || printf "%s\n" "$$stacked" | tdd-branch restack $(makegood.config) | tdd-github retarget >/dev/null
+
+# Everything that can be refused is refused here, before any agent is paid. It prints the run's folder.
+makegood.prepare = \
+	case $${MAKEGOOD_JOBS:-1} in *[!0-9]* | 0*) echo "JOBS must be a whole number from 1 up" >&2; exit 2;; esac; \
+	how=$$(run-state choose $(call makegood.on,RESUME,--resume) $(call makegood.on,RECOVER,--recover) $(call makegood.on,FRESH,--fresh)) || exit; \
+	[ $$how = start ] || exec run-state $$how $(makegood.config); \
+	[ "$$MAKEGOOD_MODE" = here ] || { $(makegood.restack); }; \
+	jobs=$$(tdd-queue jobs --no-fetch $(makegood.request) $(makegood.documents)) || exit; \
+	[ -n "$$jobs" ] || exit 0; \
+	jobs=$$(printf "%s\n" "$$jobs" | learnings pick | agent-coproc check $(makegood.config)) || exit; \
+	printf "%s\n" "$$jobs" | run-state start $(makegood.config)
+
+makegood.run = exec "$$MAKEGOOD_MAKE" -rs -I "$$MAKEGOOD_MK" -f "$$MAKEGOOD_MK/tdd.mk" run </dev/null 2>>make.log
+
+.PHONY: $(makegood.targets)
+
+implement:
+	@$(makegood.cd) entry=$$(tdd-setup mk) && export MAKEGOOD_MK="$${entry%/*}" && \
+	exec run-guard --with-parent $(call makegood.on,DETACH,--detach) --hint "interrupted; go on with: $$MAKEGOOD_TYPED implement RESUME=1" \
+		--prepare '$(makegood.prepare)' -- sh -c '$(makegood.run)'
+
+implement-queue:
+	@$(makegood.cd) tdd-queue list $(makegood.request) $(makegood.documents)
+
+implement-status:
+	@$(makegood.cd) run-state status $(call makegood.on,FOLLOW,--follow) $(call makegood.on,JSON,--json)
+
+implement-report:
+	@$(makegood.cd) run-state report
+
+implement-learnings:
+	@$(makegood.cd) learnings review -- $${MAKEGOOD_ACCEPT:+"$$MAKEGOOD_ACCEPT"}
+
+implement-restack:
+	@$(makegood.cd) exec run-guard -- sh -c '$(makegood.restack) || exit; [ -n "$$stacked" ] || echo "no built branch is stacked on another" >&2'
+
+implement-clean:
+	@$(makegood.cd) tdd-branch clean $(call makegood.on,DRY_RUN,--dry-run) >/dev/null
+
+implement-doctor:
+	@$(makegood.cd) tdd-setup doctor --make "$$MAKEGOOD_MAKE" $(makegood.config)
+
+.DEFAULT_GOAL := $(makegood.goal)
