@@ -1,0 +1,70 @@
+# Builds and checks makegood itself. With REPO=dir, the implement targets work from here too.
+
+PREFIX ?= $(HOME)/.local
+export PATH := $(CURDIR)/bin:$(PATH)
+
+tools := $(notdir $(wildcard cmd/*))
+clients := $(CURDIR)/.cache/clients
+claude_version := 2.1.358
+golangci_version := v2.15.0
+go_build := CGO_ENABLED=0 go build -trimpath
+
+.PHONY: build demo test test-clients soak bench lint install uninstall dist clean
+
+build:
+	@$(go_build) -o bin/ ./cmd/...
+
+demo: build
+	@sh examples/demo/run.sh
+
+test:
+	go test -count=1 ./...
+
+# The real agent CLI and the real gh, each against a mock on the loopback interface. Needs npm and gh.
+test-clients: $(clients)/claude-$(claude_version)
+	PATH="$(clients)/node_modules/.bin:$$PATH" go test -count=1 -tags clients ./clients/...
+
+$(clients)/claude-$(claude_version):
+	npm install --silent --no-audit --no-fund --prefix "$(clients)" @anthropic-ai/claude-code@$(claude_version)
+	@touch "$@"
+
+soak:
+	go test -count=1 -timeout 60m -v ./testscript -run TestCrash -kills 200
+
+bench: build
+	@go run ./bench
+
+lint: .cache/golangci-lint-$(golangci_version)
+	go vet -tags clients ./...
+	GOOS=darwin go vet ./...
+	$< run --build-tags clients
+
+.cache/golangci-lint-$(golangci_version):
+	GOBIN="$(CURDIR)/.cache" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(golangci_version)
+	@mv .cache/golangci-lint $@
+
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(addprefix bin/,$(tools)) "$(DESTDIR)$(PREFIX)/bin"
+
+uninstall:
+	cd "$(DESTDIR)$(PREFIX)/bin" && rm -f $(tools)
+
+platforms := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+
+dist: $(addprefix dist/makegood-,$(addsuffix .tar.gz,$(platforms)))
+	cd dist && { command -v sha256sum >/dev/null && sha256sum *.tar.gz || shasum -a 256 *.tar.gz; } >SHA256SUMS
+
+dist/makegood-%.tar.gz: always
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(go_build) -ldflags=-s -o dist/makegood-$*/bin/ ./cmd/...
+	cp LICENSE README.md dist/makegood-$*
+	tar -C dist -czf $@ makegood-$* && rm -r dist/makegood-$*
+
+.PHONY: always
+always:
+
+clean:
+	rm -rf bin dist
+
+include mk/implement.mk
+$(makegood.targets): build
