@@ -36,12 +36,19 @@ func (f OnDisk) each(read func(name string, raw []byte) error) error {
 	return nil
 }
 
-type parse struct{ OnDisk }
+type parse struct {
+	OnDisk
+	Plan bool `help:"Read any Markdown as a plan, which needs no status."`
+}
 
 func (c parse) Run(t *cli.Tool) error {
+	read := doc.Parse
+	if c.Plan {
+		read = doc.ParsePlan
+	}
 	var jobs []*job.Job
 	if err := c.each(func(name string, raw []byte) error {
-		d, err := doc.Parse(name, raw)
+		d, err := read(name, raw)
 		jobs = append(jobs, &job.Job{Document: d})
 		return err
 	}); err != nil {

@@ -26,6 +26,7 @@ type Document struct {
 	PRDRefs      []string   `json:"prd_refs,omitempty"`
 	ADRs         []string   `json:"adrs,omitempty"`
 	Requirements []string   `json:"requirements,omitempty"`
+	Packages     []string   `json:"packages,omitempty"` // from a plan's front matter
 	Steps        []Step     `json:"steps"`
 	Touched      []string   `json:"touched"`
 	Expected     []Estimate `json:"expected"`
@@ -37,6 +38,7 @@ type Document struct {
 type Step struct {
 	ID   int    `json:"id"`
 	Text string `json:"text"`
+	Done bool   `json:"done,omitempty"` // ticked in a plan
 }
 
 // Parse reads a design document.

@@ -88,10 +88,7 @@ func (p *page) fileList(heading func(string) bool, example string) ([]entry, err
 	if !ok {
 		return nil, nil
 	}
-	entries := p.listedFiles(p.itemsIn(section))
-	for _, r := range p.tableRows(section) {
-		entries = appendEntry(entries, r.line, r.cells[0]+" — "+strings.Join(r.cells[1:], " | "))
-	}
+	entries := p.listedIn(section)
 	if len(entries) == 0 {
 		for line := section.start; line < section.end; line++ {
 			if p.prose[line] || p.code[line] {
@@ -104,12 +101,24 @@ func (p *page) fileList(heading func(string) bool, example string) ([]entry, err
 	}
 	for _, e := range entries {
 		for _, file := range e.paths {
-			if path.IsAbs(file) || slices.Contains(strings.Split(file, "/"), "..") {
+			if outside(file) {
 				return nil, fault.Input("write it from the repository's root", "%s:%d: %q is outside the repository", p.name, e.line+1, file)
 			}
 		}
 	}
 	return entries, nil
+}
+
+func outside(file string) bool {
+	return path.IsAbs(file) || slices.Contains(strings.Split(file, "/"), "..")
+}
+
+func (p *page) listedIn(section span) []entry {
+	entries := p.listedFiles(p.itemsIn(section))
+	for _, r := range p.tableRows(section) {
+		entries = appendEntry(entries, r.line, r.cells[0]+" — "+strings.Join(r.cells[1:], " | "))
+	}
+	return entries
 }
 
 // An item without a path is a label, such as "Tests:", for the items under it.
@@ -130,7 +139,7 @@ var (
 	conjunction = text.Pattern(`^\s*(?:,(?: and)?|and|to|&|\+|/|→|->|=>)\s*`)
 	arrowOrList = text.Pattern(`\s*(?:→|->|=>)\s*|,\s+`)
 	fileName    = text.Pattern(`^[^\s` + "`" + `]*(?:/[^\s` + "`" + `]*|\.\w*[a-zA-Z]\w*|[a-z]file|LICENSE|README|NOTICE|CODEOWNERS|VERSION)$`)
-	lineSuffix  = text.Pattern(`(?::\d+(?:-\d+)?|::\w+)$`)
+	lineSuffix  = text.Pattern(`(?::\d[\d,:–-]*|#L\d[\dL-]*|::\w+(?:\(\))?)$`)
 )
 
 func appendEntry(entries []entry, line int, words string) []entry {

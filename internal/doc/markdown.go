@@ -26,6 +26,8 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 })
 
+var boldLabel = text.Pattern(`^(?:\*\*|__)[^*]+(?::(?:\*\*|__)|(?:\*\*|__)(?::|\s*$))`)
+
 // page is a Markdown file as lines, with what goldmark made of them. Line numbers start at 0.
 type page struct {
 	name     string
@@ -40,6 +42,7 @@ type page struct {
 type heading struct {
 	level, line int
 	title       string
+	name        string // the title, plain and in lower case
 }
 
 type item struct {
@@ -104,7 +107,8 @@ func (p *page) index(node ast.Node, body []byte, lineAt func(int) int) (all span
 		p.prose[line] = !p.code[line] && node.Kind() != ast.KindHTMLBlock
 	}
 	if h, ok := node.(*ast.Heading); ok && all.end > 0 && h.Parent().Kind() == ast.KindDocument {
-		p.headings = append(p.headings, heading{h.Level, all.start, strings.TrimSpace(string(h.Lines().Value(body)))})
+		title := strings.TrimSpace(string(h.Lines().Value(body)))
+		p.headings = append(p.headings, heading{h.Level, all.start, title, plainName(title)})
 	}
 	for child := node.FirstChild(); child != nil && child.Type() != ast.TypeInline; child = child.NextSibling() {
 		lines, within := p.index(child, body, lineAt)
@@ -131,17 +135,27 @@ func (p *page) title() (heading, bool) {
 
 var headingNoise = text.Pattern("^[^\\pL]+|[*_`:]|\\(.*\\)")
 
+func plainName(title string) string {
+	return strings.Join(strings.Fields(strings.ToLower(headingNoise().ReplaceAllString(title, ""))), " ")
+}
+
 // section finds the outermost heading whose plain, lower-case name is accepted, and returns what is under it.
 func (p *page) section(accept func(name string) bool) (found span, ok bool) {
 	title, titled := p.title()
 	level := 7
 	for i, h := range p.headings {
-		name := strings.Join(strings.Fields(strings.ToLower(headingNoise().ReplaceAllString(h.title, ""))), " ")
-		if h.level < level && (!titled || h != title) && accept(name) {
+		if h.level < level && (!titled || h != title) && accept(h.name) {
 			level, found, ok = h.level, span{h.line + 1, p.endOf(i)}, true
 		}
 	}
 	return found, ok
+}
+
+func (p *page) headingAbove(line int) heading {
+	if next := sort.Search(len(p.headings), func(i int) bool { return p.headings[i].line > line }); next > 0 {
+		return p.headings[next-1]
+	}
+	return heading{}
 }
 
 func (p *page) endOf(heading int) int {
@@ -158,7 +172,10 @@ func named(names ...string) func(string) bool {
 }
 
 func (p *page) itemsIn(s span) []item {
-	return slices.DeleteFunc(slices.Clone(p.items), func(it item) bool { return it.line < s.start || it.line >= s.end })
+	from := func(line int) int {
+		return sort.Search(len(p.items), func(i int) bool { return p.items[i].line >= line })
+	}
+	return p.items[from(s.start):from(s.end)]
 }
 
 var listMarker = text.Pattern(`^[\s>]*(?:(?:[-*+•–—]|\d+[a-z]?[.)])\s+)?(?:\[[ xX]\]\s+)?`)

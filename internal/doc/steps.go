@@ -19,16 +19,19 @@ var (
 
 // steps prefers numbered headings, then numbered items, then bullets. A plan in prose is one step.
 func (p *page) steps() []Step {
-	steps := []Step{}
 	section, _ := p.section(stepsHeading)
-	starts := p.stepStarts(section)
+	return p.stepsAt(p.stepStarts(section), section)
+}
+
+func (p *page) stepsAt(starts []int, section span) []Step {
+	steps := []Step{}
 	for i, start := range starts {
 		end := section.end
 		if i+1 < len(starts) {
 			end = starts[i+1]
 		}
 		words := stepLabel().ReplaceAllString(strings.TrimLeft(p.text(span{start, end}), "# "), "")
-		steps = append(steps, Step{i + 1, listMarker().ReplaceAllString(words, "")})
+		steps = append(steps, Step{ID: i + 1, Text: listMarker().ReplaceAllString(words, "")})
 	}
 	return steps
 }
