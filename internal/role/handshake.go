@@ -93,7 +93,13 @@ func (h *handshake) check(ctx context.Context, a reply.Announcement) (git.Hash, 
 	if err == nil && a.Commit != string(tip) {
 		commit, err = j.Repo.Resolve(ctx, a.Commit)
 	}
-	for _, pair := range [][2]git.Hash{{tip, commit}, {commit, h.floor()}} {
+	floor := h.floor()
+	if err == nil && commit != "" && floor == j.Base { // the step may be older than a base that a resume merged in
+		if fork, _ := j.Repo.MergeBase(ctx, floor, commit); fork != "" && fork != commit {
+			floor = fork
+		}
+	}
+	for _, pair := range [][2]git.Hash{{tip, commit}, {tip, h.floor()}, {commit, floor}} {
 		holds := err == nil && tip != "" && commit != ""
 		if holds {
 			holds, err = j.Repo.Contains(ctx, pair[0], pair[1])
@@ -117,9 +123,13 @@ func (h *handshake) floor() git.Hash {
 func (h *handshake) uncleared(ctx context.Context, commit git.Hash) (job.Step, error) {
 	step := job.Step{First: h.job.NextStep(), Last: h.announced, From: h.floor(), Commit: commit, JobBase: h.job.Base}
 	// If the base was merged in since, a range from the last step would hold other people's work.
-	current, err := h.job.Repo.Contains(ctx, step.From, h.job.Base)
-	if !current {
-		step.From = h.job.Base
+	fork, err := h.job.Repo.MergeBase(ctx, h.job.Base, commit)
+	if err != nil {
+		return step, err
+	}
+	current, err := h.job.Repo.Contains(ctx, step.From, fork)
+	if !current || len(h.job.Cleared) == 0 {
+		step.From = fork
 	}
 	return step, err
 }
