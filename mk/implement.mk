@@ -1,14 +1,16 @@
 # What users type. Include it, or name it: make -f "$(tdd-setup mk)" implement
 #
 # It adds only `implement` and `implement-*`, and reads its variables only from
-# the command line. The pipeline itself is in tdd.mk.
+# the command line. The pipeline itself is in stages.mk and the recipes beside it.
 
 makegood.goal := $(.DEFAULT_GOAL)
-makegood.targets := implement $(addprefix implement-,queue status report learnings restack clean doctor)
+makegood.targets := implement $(addprefix implement-,queue status report learnings roles restack clean doctor)
 
 # What the user typed reaches the shell in variables, never as text that make or sh would expand.
 makegood.given = $(if $(filter command line,$(origin $1)),$(value $1))
 makegood.on = $(if $(filter-out 0 no false,$(call makegood.given,$1)),$2)
+makegood.either = $(if $(call makegood.given,$1),$(if $(call makegood.on,$1,yes),--$2,--no-$2))
+makegood.words := TDD PLAN TASK MODE PACE JOBS CONFIG REPO ACCEPT OVERVIEW PACKAGES START_PHASE ROUTE ANSWER
 makegood.flag = $${MAKEGOOD_$1:+"$2=$$MAKEGOOD_$1"}
 
 ifneq ($(filter $(makegood.targets),$(MAKECMDGOALS)),)
@@ -16,11 +18,13 @@ ifneq ($(filter $(makegood.targets),$(MAKECMDGOALS)),)
   makegood.typed := $(foreach name,$(.VARIABLES),$(if $(filter command line,$(origin $(name))),$(name)))
   unexport $(filter-out PATH THROUGHLINE_% CI_CHECKS_%,$(makegood.typed)) makegood.typed
   MAKEOVERRIDES :=
-  $(foreach name,TDD MODE PACE JOBS CONFIG REPO ACCEPT,$(eval export MAKEGOOD_$(name) := $$(call makegood.given,$(name))))
+  $(foreach name,$(makegood.words),$(eval export MAKEGOOD_$(name) := $$(call makegood.given,$(name))))
   # Not $(MAKE) in a recipe, which even `make -n` would run.
   export MAKEGOOD_MAKE := $(MAKE)
   export MAKEGOOD_TYPED := make$(if $(word 2,$(MAKEFILE_LIST)),, -f "$$(tdd-setup mk)")$(if $(MAKEGOOD_REPO), REPO='$(MAKEGOOD_REPO)')
-  $(foreach name,$(filter PLAN TASK ISSUE,$(makegood.typed)),$(error $(name)= is not built yet; give a design document with TDD=path))
+  makegood.what := $(filter TDD PLAN TASK ISSUE,$(makegood.typed))
+  $(if $(word 2,$(makegood.what)),$(error give only one of $(makegood.what)))
+  $(if $(filter ISSUE,$(makegood.what)),$(error ISSUE= is not built yet))
 endif
 
 makegood.cd = cd -- "$${MAKEGOOD_REPO:-.}" &&
@@ -33,23 +37,33 @@ makegood.documents = -- $${MAKEGOOD_TDD:+"$$MAKEGOOD_TDD"}
 makegood.restack = stacked=$$(tdd-queue stacked $(makegood.config)) || exit; \
 	[ -z "$$stacked" ] || printf "%s\n" "$$stacked" | tdd-branch restack $(makegood.config) | tdd-github retarget >/dev/null
 
+# Each way in prints its jobs.
+makegood.where = $(if $(filter here,$(MAKEGOOD_MODE)),--no-worktree,$(call makegood.either,WORKTREE,worktree)) $(makegood.config)
+makegood.jobs = $(makegood.jobs.$(or $(makegood.what),TDD))
+makegood.jobs.TDD = [ "$$MAKEGOOD_MODE" = here ] || { $(makegood.restack); }; tdd-queue jobs --no-fetch $(makegood.request) $(makegood.documents)
+makegood.jobs.TASK = tdd-queue task $(makegood.where) $(call makegood.flag,ROUTE,--route) -- "$$MAKEGOOD_TASK"
+makegood.jobs.PLAN = tdd-queue plan $(makegood.where) $(call makegood.flag,OVERVIEW,--overview) $(call makegood.flag,PACKAGES,--packages) \
+	$(call makegood.flag,START_PHASE,--start-phase) $(call makegood.on,SKIP_REFACTOR,--skip-refactor) $(call makegood.either,SHIP,ship) \
+	$(call makegood.on,REBUILD,--rebuild) -- "$$MAKEGOOD_PLAN"
+
 # Everything that can be refused is refused here, before any agent is paid. It prints the run's folder.
 makegood.prepare = \
 	case $${MAKEGOOD_JOBS:-1} in *[!0-9]* | 0*) echo "JOBS must be a whole number from 1 up" >&2; exit 2;; esac; \
-	how=$$(run-state choose $(call makegood.on,RESUME,--resume) $(call makegood.on,RECOVER,--recover) $(call makegood.on,FRESH,--fresh)) || exit; \
-	[ $$how = start ] || exec run-state $$how $(makegood.config); \
-	[ "$$MAKEGOOD_MODE" = here ] || { $(makegood.restack); }; \
-	jobs=$$(tdd-queue jobs --no-fetch $(makegood.request) $(makegood.documents)) || exit; \
+	how=$$(run-state choose $(or $(call makegood.on,RESUME,--resume),$${MAKEGOOD_ANSWER:+--resume}) \
+		$(call makegood.on,RECOVER,--recover) $(call makegood.on,FRESH,--fresh)) || exit; \
+	[ $$how = start ] || exec run-state $$how $(makegood.config) $(call makegood.flag,ANSWER,--answer) $(filter --no-ship,$(call makegood.either,SHIP,ship)); \
+	jobs=$$($(makegood.jobs)) || exit; \
 	[ -n "$$jobs" ] || exit 0; \
 	jobs=$$(printf "%s\n" "$$jobs" | learnings pick | agent-coproc check $(makegood.config)) || exit; \
 	printf "%s\n" "$$jobs" | run-state start $(makegood.config)
 
-makegood.run = exec "$$MAKEGOOD_MAKE" -rs -I "$$MAKEGOOD_MK" -f "$$MAKEGOOD_MK/tdd.mk" run </dev/null 2>>make.log
+makegood.run = exec "$$MAKEGOOD_MAKE" -rs -I "$$MAKEGOOD_MK" -f "$$MAKEGOOD_MK/stages.mk" run </dev/null 2>>make.log
 
 .PHONY: $(makegood.targets)
 
 implement:
 	@$(makegood.cd) entry=$$(tdd-setup mk) && export MAKEGOOD_MK="$${entry%/*}" && \
+	export MAKEGOOD_TTY="$$($(or $(call makegood.on,DETACH,true),[ ! -t 0 ]) || tty)" && \
 	exec run-guard --with-parent $(call makegood.on,DETACH,--detach) --hint "interrupted; go on with: $$MAKEGOOD_TYPED implement RESUME=1" \
 		--prepare '$(makegood.prepare)' -- sh -c '$(makegood.run)'
 
@@ -64,6 +78,9 @@ implement-report:
 
 implement-learnings:
 	@$(makegood.cd) learnings review -- $${MAKEGOOD_ACCEPT:+"$$MAKEGOOD_ACCEPT"}
+
+implement-roles:
+	@$(makegood.cd) run-state roles
 
 implement-restack:
 	@$(makegood.cd) exec run-guard -- sh -c '$(makegood.restack) || exit; [ -n "$$stacked" ] || echo "no built branch is stacked on another" >&2'

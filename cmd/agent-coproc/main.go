@@ -17,6 +17,7 @@ type commands struct {
 	Verify     verify     `cmd:"" help:"Run the product and compare it with the verification plan."`
 	Review     review     `cmd:"" help:"Review the whole change."`
 	Rework     rework     `cmd:"" help:"Fix the findings of the job's attempt."`
+	Perform    perform    `cmd:"" name:"role" help:"Play one role of the recipes for plans and tasks."`
 	Check      check      `cmd:"" help:"Check the agent and the models, say which credential will be used, and pass the jobs on. Spends nothing."`
 	LintEdit   lintEdit   `cmd:"" hidden:""`
 }
@@ -39,7 +40,10 @@ type (
 	review     struct{}
 	rework     struct{}
 	check      struct{}
-	lintEdit   struct {
+	perform    struct {
+		Name job.Stage `arg:"" enum:"implement,write-tests,refactor,test-review,criteria,investigate,challenge,plan,generate,evaluate,repair" help:"One of ${enum}."`
+	}
+	lintEdit struct {
 		Dir, Command string
 		Pause        config.Seconds
 	}
@@ -54,6 +58,11 @@ func (stepReview) Run(t *cli.Tool) error { return serve(t, job.StepReview, roles
 func (verify) Run(t *cli.Tool) error     { return serve(t, job.Verify, roles.Verify) }
 func (review) Run(t *cli.Tool) error     { return serve(t, job.Review, roles.Review) }
 func (rework) Run(t *cli.Tool) error     { return serve(t, job.Rework, roles.Rework) }
+
+func (p perform) Run(t *cli.Tool) error {
+	stage, work := roles.Named(p.Name)
+	return serve(t, stage, work)
+}
 
 func (check) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()

@@ -2,24 +2,34 @@
 package main
 
 import (
+	"cmp"
+
 	"makegood/internal/cli"
 	"makegood/internal/config"
 	"makegood/internal/gate/checks"
 	"makegood/internal/job"
+	"makegood/internal/project"
 )
 
 type command struct {
 	cli.Range
-	Baseline bool `help:"Judge the base, before anything is built on it. Red is BLOCKED; having no tests yet is not."`
-	NoCache  bool `help:"Run every command, whatever is cached."`
+	Baseline bool              `help:"Judge the base, before anything is built on it. Red is BLOCKED; having no tests yet is not."`
+	Defer    []project.Purpose `placeholder:"CHECK" enum:"test,typecheck,lint,build,coverage,format" help:"Run these checks, but do not fail for them yet."`
+	Only     string            `placeholder:"CMD" help:"Run this shell in the fresh checkout, in place of the checks. It gets BASE and HEAD."`
+	As       job.Stage         `placeholder:"NAME" help:"Name the verdict this."`
+	Reformat bool              `help:"Judge nothing: run the formatter in the job's own worktree."`
+	NoCache  bool              `help:"Run every command, whatever is cached."`
 }
 
 func (c *command) Run(t *cli.Tool) error {
-	stage := job.Checks
-	if c.Baseline {
+	stage := cmp.Or(c.As, job.Checks)
+	switch {
+	case c.Reformat:
+		return t.Pipe(job.Format, cli.Opened(checks.Reformat))
+	case c.Baseline:
 		stage = job.Baseline
 	}
-	return t.Gate(c.Range, stage, checks.Gate{Baseline: c.Baseline, NoCache: c.NoCache}.Judge)
+	return t.Gate(c.Range, stage, checks.Gate{Baseline: c.Baseline, NoCache: c.NoCache, Defer: c.Defer, Only: c.Only}.Judge)
 }
 
 func main() {

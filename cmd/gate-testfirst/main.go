@@ -11,10 +11,14 @@ import (
 type command struct {
 	cli.Range
 	AnyOrder bool `help:"Take the range as one commit with both tests and code, as in a squashed pull request."`
+	Kept     bool `help:"Show only that no test was weakened since the job's tests were approved, or else since the base."`
 	NoCache  bool `help:"Run every command, whatever is cached."`
 }
 
 func (c *command) Run(t *cli.Tool) error {
+	if c.Kept {
+		return t.Gate(c.Range, job.TestsKept, testfirst.Gate{Kept: true, NoCache: c.NoCache}.Judge)
+	}
 	return t.Gate(c.Range, job.TestFirst, testfirst.Gate{AnyOrder: c.AnyOrder, NoCache: c.NoCache}.Judge)
 }
 

@@ -1,13 +1,19 @@
 // Command run-state keeps the run record, and shows it.
 package main
 
-import "makegood/internal/cli"
+import (
+	"fmt"
+
+	"makegood/internal/cli"
+	"makegood/internal/report"
+)
 
 type commands struct {
 	Status status `cmd:"" group:"Looking" help:"Show how the run stands."`
 	Report show   `cmd:"" group:"Looking" help:"Print the report of a run, or one report of several."`
 	Query  query  `cmd:"" group:"Looking" help:"Run a jq expression over the record."`
 	Jobs   jobs   `cmd:"" group:"Looking" help:"Print the run's jobs, with their verdicts."`
+	Roles  roles  `cmd:"" group:"Looking" help:"Show which roles earned their cost, over all past tasks."`
 	Wait   wait   `cmd:"" group:"Looking" help:"Block until the run has ended, and say how."`
 
 	Choose  choose `cmd:"" group:"For recipes" help:"Print start, resume or recover; ask at a terminal if the last run is unfinished."`
@@ -16,8 +22,21 @@ type commands struct {
 	Recover retry  `cmd:"" group:"For recipes" help:"Resume, with new budgets and without the failed verdicts."`
 	Begin   begin  `cmd:"" group:"For recipes" help:"Note that a stage is starting, and print its job."`
 	Record  store  `cmd:"" group:"For recipes" help:"Store the verdicts of the jobs on stdin."`
+	Ask     ask    `cmd:"" group:"For recipes" help:"Put a parked job's question to the user, if they are at a terminal."`
 	Decide  decide `cmd:"" group:"For recipes" help:"Print what make should do next for a built job; nothing if it may be flipped."`
 	Finish  finish `cmd:"" group:"For recipes" help:"Close the run, write report.md and say what to do next."`
+}
+
+type roles struct{}
+
+func (roles) Run(t *cli.Tool) error {
+	repo, err := t.Repo()
+	if err != nil {
+		return err
+	}
+	table, err := report.Roles(repo)
+	fmt.Print(table)
+	return err
 }
 
 func main() {

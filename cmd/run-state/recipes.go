@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 
 	"makegood/internal/cli"
 	"makegood/internal/fault"
@@ -63,18 +65,28 @@ func (c start) Run(t *cli.Tool) error {
 	return err
 }
 
+// Going is the flags of the commands that go on with a run.
+type Going struct {
+	Typed
+	Answer string `help:"The answer to the question that the run is parked on, or guidance for its agents."`
+	NoShip bool   `help:"Do not ship after all."`
+}
+
 type (
-	resume struct{ Typed }
-	retry  struct{ Typed }
+	resume struct{ Going }
+	retry  struct{ Going }
 )
 
 func (c resume) Run(t *cli.Tool) error { return c.goOn(t, false) }
 func (c retry) Run(t *cli.Tool) error  { return c.goOn(t, true) }
 
-func (c Typed) goOn(t *cli.Tool, recovering bool) error {
+func (c Going) goOn(t *cli.Tool, recovering bool) error {
 	run, err := cli.RunFlag{}.Open(t)
 	if err != nil {
 		return fault.Input(fault.Next(err), "nothing to resume: %w", err)
+	}
+	if err := run.Instruct(t.Ctx, record.Instruction{Answer: c.Answer, NoShip: c.NoShip}, cli.Terminal()); err != nil {
+		return err
 	}
 	refusals, going, err := run.Resume(t.Ctx, record.Resumption{Recover: recovering, Overrides: t.OverridesFor(run.Dir), Make: c.Make})
 	for _, refusal := range refusals {
@@ -132,6 +144,26 @@ func (store) Run(t *cli.Tool) error {
 		}
 	}
 	return t.Emit(jobs...)
+}
+
+type ask struct {
+	cli.RunFlag
+	Slug     string `arg:""`
+	Terminal string `env:"MAKEGOOD_TTY" help:"The user's terminal; without one the job stays parked."`
+}
+
+func (c ask) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	if err != nil || c.Terminal == "" {
+		return err
+	}
+	terminal, err := os.OpenFile(c.Terminal, os.O_RDWR|syscall.O_NOCTTY, 0)
+	if err != nil {
+		return err
+	}
+	defer terminal.Close()
+	defer context.AfterFunc(t.Ctx, func() { terminal.Close() })()
+	return run.Ask(t.Ctx, c.Slug, terminal)
 }
 
 type decide struct {

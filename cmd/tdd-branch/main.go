@@ -14,6 +14,7 @@ import (
 type commands struct {
 	Open    open    `cmd:"" help:"Give the job a branch and worktree on its base, or merge that base in."`
 	Sync    sync    `cmd:"" help:"Merge in a predecessor that has since been flipped; a conflict becomes a finding."`
+	Commit  commit  `cmd:"" help:"Commit what the last stage left in the worktree."`
 	Discard discard `cmd:"" help:"Take a rejected rework off the branch, and keep it under a ref."`
 	Flip    flip    `cmd:"" help:"Mark the document implemented, on the commit that the gates judged."`
 	Restack restack `cmd:"" help:"Repair a built branch whose predecessor has been merged."`
@@ -24,6 +25,7 @@ type (
 	open    struct{}
 	sync    struct{}
 	discard struct{}
+	commit  struct{}
 	restack struct{}
 	flip    struct {
 		Require []job.Stage `default:"scope,checks,test-first,verify,review" help:"Gates that must have passed on the head."`
@@ -36,6 +38,7 @@ type (
 
 func (open) Run(t *cli.Tool) error    { return t.Pipe(job.Open, branch.Open) }
 func (sync) Run(t *cli.Tool) error    { return t.Pipe(job.Sync, branch.Sync) }
+func (commit) Run(t *cli.Tool) error  { return t.Pipe(job.Committed, cli.Opened(branch.Commit)) }
 func (discard) Run(t *cli.Tool) error { return t.Pipe(job.Discard, branch.Discard) }
 func (restack) Run(t *cli.Tool) error { return t.Pipe(job.Restack, branch.Restack) }
 

@@ -15,6 +15,8 @@ type commands struct {
 	Jobs    jobs    `cmd:"" default:"withargs" help:"Print the jobs to build, in order. This is the default."`
 	List    list    `cmd:"" help:"Show every document, and why each one that is left out is."`
 	Stacked stacked `cmd:"" help:"Print a job for each built, unmerged branch that is stacked on another."`
+	Plan    plan    `cmd:"" help:"Print the job for a plan, or for each phase that is still to do."`
+	Task    task    `cmd:"" help:"Route a task, and print its job."`
 	Graph   graph   `cmd:"" help:"Turn the jobs on stdin into a make include."`
 	Parse   parse   `cmd:"" help:"Print one job for each file, as it is on disk."`
 	Lint    lint    `cmd:"" help:"Check the sections and size of each file."`

@@ -52,6 +52,15 @@ func readFlip(commit git.Commit) (flip Flip, valid bool) {
 	return flip, path != "" && slices.Equal(commit.Parents, []git.Hash{git.Hash(trailer(judgedTrailer))})
 }
 
+// SnapshotOf names a plan or a task, which need not be in git, as a blob names a design document.
+func SnapshotOf(d doc.Document) git.Hash { return git.Hash(text.Digest(d.Text)) }
+
+// Landed reports whether the history of commit says that this very plan passed. A squash merge keeps the trailer.
+func Landed(ctx context.Context, repo git.Repo, commit git.Hash, d doc.Document) (bool, error) {
+	found, err := repo.Search(ctx, documentTrailer+string(SnapshotOf(d))+" "+d.Path, "", string(commit))
+	return len(found) > 0, err
+}
+
 // Flipper marks a job's document implemented.
 type Flipper struct {
 	Require []job.Stage // the gates that must have passed on the head
@@ -98,16 +107,22 @@ func commitFlip(ctx context.Context, j *job.Job, document, settingsFile git.Obje
 	if err != nil {
 		return "", err
 	}
-	flipped, err := doc.Flip(j.Path, document.Data)
-	if err != nil {
-		return "", err
+	subject := "mark " + j.Slug + " implemented (verified + reviewed)"
+	if j.Recipe != job.DocumentRecipe {
+		subject, document.Hash = "complete "+j.Slug+" (every gate passed)", SnapshotOf(j.Document)
 	}
-	message := fmt.Sprintf("mark %s implemented (verified + reviewed)\n\n%s%s %s\n%s%s\n%s%s\n",
-		j.Slug, documentTrailer, document.Hash, j.Path, judgedTrailer, j.Head, branchTrailer, j.Branch)
+	message := fmt.Sprintf("%s\n\n%s%s %s\n%s%s\n%s%s\n", subject, documentTrailer, document.Hash, j.Path, judgedTrailer, j.Head, branchTrailer, j.Branch)
 	if below := j.Below(); below != "" {
 		message += belowTrailer + below + "\n"
 	}
-	flip, err := merger{j.Repo, settings.CommitTimeout.Duration()}.commitFile(ctx, j.Head, j.Path, flipped, message)
+	var flip git.Hash
+	var flipped []byte
+	m := merger{j.Repo, settings.CommitTimeout.Duration()}
+	if j.Recipe != job.DocumentRecipe { // it has no status line, so only the message says that it passed
+		flip, err = j.Repo.Commit(ctx, m.signing, j.Head+"^{tree}", message, j.Head)
+	} else if flipped, err = doc.Flip(j.Path, document.Data); err == nil {
+		flip, err = m.commitFile(ctx, j.Head, j.Path, flipped, message)
+	}
 	if err == nil {
 		err = advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: flip})
 	}

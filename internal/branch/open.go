@@ -88,7 +88,7 @@ func (o opening) here(ctx context.Context) error {
 		err = o.checkIntact(ctx, tip)
 	}
 	if err == nil && o.fresh {
-		if o.Theirs, err = o.Repo.Dirty(ctx); slices.Contains(o.Theirs, o.Path) {
+		if o.Theirs, err = o.Repo.Dirty(ctx); slices.Contains(o.Theirs, o.Path) && o.Recipe == job.DocumentRecipe {
 			return fault.Input("commit it first", "%s has uncommitted changes, and MODE=here would have to commit them with the flip", o.Path)
 		}
 	}
@@ -132,6 +132,9 @@ func (o opening) apart(ctx context.Context) error {
 		}
 		return job.Say(job.Blocked, "%v", failed).Because(job.RedBase).Then("mend that command, or set `setup` in makegood.toml").Err()
 	}
+	if err == nil && o.fresh && o.Recipe != job.DocumentRecipe { // what setup left must not get into the runner's commits
+		o.Theirs, err = o.Repo.At(o.Worktree).Dirty(ctx)
+	}
 	return err
 }
 
@@ -151,6 +154,9 @@ func (o opening) base(ctx context.Context) (base git.Hash, err error) {
 // readDocument takes the job's document from base. One that the integration
 // branch lacks is brought from the user's checkout, in a commit that becomes the base.
 func (o opening) readDocument(ctx context.Context, base git.Hash) (git.Hash, error) {
+	if o.Recipe != job.DocumentRecipe { // a plan or a task is the snapshot that the run began with
+		return base, nil
+	}
 	copies, err := o.Repo.Objects(ctx, string(base)+":"+o.Path, string(o.Integration.Commit)+":"+o.Path)
 	if err != nil {
 		return "", err

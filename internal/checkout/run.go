@@ -220,3 +220,8 @@ func Telling(output string, passed bool) string {
 	}
 	return strings.Join(kept, "\n")
 }
+
+// RunInWorktree runs command where the job is being built, so that what it changes can be committed.
+func (b *Bench) RunInWorktree(ctx context.Context, command project.Command) (Result, error) {
+	return b.execute(ctx, b.Repo.At(b.job.Worktree), b.job.Head, command)
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io"
 	"os"
 
 	"golang.org/x/term"
@@ -23,6 +24,17 @@ func (f RunFlag) Open(t *Tool) (*record.Run, error) {
 		return nil, err
 	}
 	return record.Latest(repo)
+}
+
+// Terminal is stdin and stderr if a person is there, and otherwise nil.
+func Terminal() io.ReadWriter {
+	if !AtTerminal() {
+		return nil
+	}
+	return struct {
+		io.Reader
+		io.Writer
+	}{os.Stdin, os.Stderr}
 }
 
 // AtTerminal reports whether a person can be asked.

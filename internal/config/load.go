@@ -19,6 +19,9 @@ import (
 // FileName is the settings file at the root of a repository.
 const FileName = "makegood.toml"
 
+// GatesFolder holds a project's own gates, as make files and the scripts that they run.
+const GatesFolder = ".makegood"
+
 // Overrides is what the command line said.
 type Overrides struct {
 	File  string              // read instead of the committed makegood.toml

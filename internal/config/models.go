@@ -38,6 +38,9 @@ func (a Agents) Verifier(mechanical bool) string {
 	return cmp.Or(a.VerifyModel, a.Builder())
 }
 
+// Thinker is the model for a task's investigator, challenger or planner, given that role's own setting.
+func Thinker(chosen string) string { return cmp.Or(chosen, second) }
+
 // CheckModels refuses a reviewer that would review its own work.
 func (a Agents) CheckModels() error {
 	if reviewer := a.Reviewer(); reviewer == a.Builder() || reviewer == a.Reworker() {

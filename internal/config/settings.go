@@ -17,6 +17,9 @@ type Settings struct {
 	Patience
 	Rework
 	Ledgers
+	Plans
+	Packages
+	Tasks
 
 	sources map[string]string
 }
@@ -38,7 +41,7 @@ type Commands struct {
 	Lint       *string `toml:"lint" env:"CI_CHECKS_LINT_CMD" help:"Runs the linter. Detected; empty for none."`
 	Build      string  `toml:"build" help:"Builds the project."`
 	Coverage   string  `toml:"coverage" help:"Fails when coverage is below your threshold."`
-	Format     string  `toml:"format" help:"Runs the formatter. As a check it fails if it changes a file."`
+	Format     string  `toml:"format" help:"Runs the formatter, on the changed files if it holds {files}. As a check it fails if it changes a file."`
 	AllowEmpty bool    `toml:"allow-empty" env:"CI_CHECKS_ALLOW_EMPTY" help:"Accept a project with neither tests nor a type check."`
 	Retries    int     `toml:"checks-retries" env:"THROUGHLINE_CI_CHECKS_RETRIES" default:"1" max:"10" help:"Further runs of a failed check."`
 	Overlap    bool    `toml:"tests-overlap" help:"The project's commands may run in several checkouts at once."`
@@ -107,6 +110,31 @@ type Rework struct {
 // Ledgers tunes what is learnt from a run.
 type Ledgers struct {
 	MinOccurrences int `toml:"learning-min-occurrences" env:"THROUGHLINE_LEARNING_MIN_OCCURRENCES" default:"2" min:"1" help:"Documents or steps in which a class of finding must recur to become a candidate."`
+}
+
+// Plans tunes the recipe for PLAN=.
+type Plans struct {
+	Worktree  bool `toml:"worktree" default:"true" help:"Build plans and tasks in a worktree of their own. WORKTREE= overrides it."`
+	ShipAfter bool `toml:"ship" help:"Merge a plan's pull request once its checks pass. SHIP= overrides it."`
+	Repairs   int  `toml:"repairs" default:"2" help:"Repairs for each verification of a plan."`
+}
+
+// Packages scopes a plan's gates in a monorepo. Each command holds {package}.
+type Packages struct {
+	PackagesDir      string `toml:"packages-dir" default:"packages" help:"Folder that holds one folder for each package."`
+	PackageTest      string `toml:"package-test" help:"Runs the tests of {package}. Setting it turns scoping on."`
+	PackageTypecheck string `toml:"package-typecheck" help:"Checks the types of {package}."`
+	PackageLint      string `toml:"package-lint" help:"Lints {package}."`
+	PackageBuild     string `toml:"package-build" help:"Builds {package}."`
+	PackageCoverage  string `toml:"package-coverage" help:"Fails when the coverage of {package} is too low."`
+}
+
+// Tasks tunes the recipe for TASK=. Its generator uses the build model and its evaluator the review model.
+type Tasks struct {
+	Rounds            int    `toml:"rounds" default:"3" min:"1" help:"Most rounds of generating and evaluating."`
+	InvestigatorModel string `toml:"investigator-model" help:"Model that explores the code and writes the criteria."`
+	ChallengerModel   string `toml:"challenger-model" help:"Model that looks for gaps in the requirements."`
+	PlannerModel      string `toml:"planner-model" help:"Model that writes the plan."`
 }
 
 // Seconds is a length of time.

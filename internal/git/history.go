@@ -27,7 +27,10 @@ func (r Repo) Log(ctx context.Context, base, head Hash) ([]Commit, error) {
 
 // Search lists, newest first, the commits of revs that are not in base and whose message holds phrase.
 func (r Repo) Search(ctx context.Context, phrase string, base Hash, revs ...string) ([]Commit, error) {
-	return r.log(ctx, append([]string{"--date-order", "--fixed-strings", "--grep=" + phrase, "^" + string(base)}, revs...)...)
+	if base != "" {
+		revs = append(revs, "^"+string(base))
+	}
+	return r.log(ctx, append([]string{"--date-order", "--fixed-strings", "--grep=" + phrase}, revs...)...)
 }
 
 func (r Repo) log(ctx context.Context, args ...string) (commits []Commit, err error) {

@@ -11,6 +11,7 @@ const (
 	Stalled             Cause = "stalled"
 	TimedOut            Cause = "timeout"
 	SpendCap            Cause = "spend-cap"
+	Question            Cause = "question"
 	BranchMissing       Cause = "resume-blocked-branch-missing"
 	BranchDiverged      Cause = "resume-blocked-branch-divergence"
 	IntegrationConflict Cause = "resume-blocked-integration-conflict"
@@ -20,6 +21,7 @@ const (
 const (
 	BudgetExhausted    Cause = "rework-budget-exhausted"
 	RedChecks          Cause = "ci-checks"
+	Stuck              Cause = "stuck"
 	ScopeExceeded      Cause = "rework-scope-exceeded"
 	Structural         Cause = "structural-finding"
 	VerifyUnobservable Cause = "verify-unobservable"

@@ -29,6 +29,7 @@ type Job struct {
 
 // Place says where a job is built.
 type Place struct {
+	Options
 	Repo        git.Repo  `json:"repo,omitzero"`
 	Run         string    `json:"run,omitempty"` // the run's folder, if the job is part of one
 	Mode        Mode      `json:"mode,omitempty"`
@@ -48,6 +49,7 @@ type Place struct {
 
 // Progress is what earlier stages hand on to later ones.
 type Progress struct {
+	Workings
 	Built      bool      `json:"built,omitempty"`
 	Cleared    []Cleared `json:"cleared_step_log,omitempty"`
 	Blocks     []Block   `json:"step_block_log,omitempty"`
@@ -240,4 +242,12 @@ func (j *Job) Halting() (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// Exceptions lists what the job's gates left for a reviewer to rule on.
+func (j *Job) Exceptions() (all []Exception) {
+	for _, stage := range j.Stages() {
+		all = append(all, j.Verdicts[stage].Exceptions...)
+	}
+	return all
 }

@@ -34,8 +34,30 @@ const (
 	Publish     Stage = "publish"
 )
 
+// The stages of the recipes for plans and tasks.
+const (
+	Criteria    Stage = "criteria"
+	Investigate Stage = "investigate"
+	Challenge   Stage = "challenge"
+	Plan        Stage = "plan"
+	Generate    Stage = "generate"
+	Implement   Stage = "implement"
+	WriteTests  Stage = "write-tests"
+	Refactor    Stage = "refactor"
+	Format      Stage = "format"
+	Committed   Stage = "commit"
+	TestsKept   Stage = "tests-kept"
+	TestReview  Stage = "test-review"
+	Evaluate    Stage = "evaluate"
+	Ship        Stage = "ship"
+)
+
 // This order is for display. What runs when is in the make files.
-var shownOrder = []Stage{Open, Baseline, Build, Sync, Rework, ReworkScope, Discard, Scope, Checks, TestFirst, StepReview, Verify, Review, "", Flip, Restack, Publish}
+var shownOrder = []Stage{
+	Open, Baseline, Criteria, Investigate, Challenge, Plan, Generate, Implement, WriteTests, Refactor, Format, Build, Sync, Rework, Committed, ReworkScope, Discard,
+	Scope, Checks, "", TestsKept, TestFirst, StepReview, TestReview, Verify, Review, Evaluate,
+	Flip, Restack, Publish, Ship,
+}
 
 func (s Stage) rank() int {
 	if !slices.Contains(shownOrder, s) {
@@ -98,6 +120,9 @@ type Verdict struct {
 	Coverage   []Coverage  `json:"coverage,omitempty"`
 	Notes      []string    `json:"notes,omitempty"`
 	Subject    string      `json:"subject,omitempty"` // names what a reviewer saw, so that it is not paid for twice
+	Friction   []Friction  `json:"friction,omitempty"`
+	Scores     *Scores     `json:"scores,omitempty"`
+	Learnt     []string    `json:"shared_learnings,omitempty"`
 	Strays
 
 	raw json.RawMessage

@@ -46,6 +46,8 @@ type Project struct {
 	Caches  []string // folders that may survive between commits
 	NotRun  []string // optional tools that are not installed
 
+	ScopeNote []string // says which packages the commands are narrowed to
+
 	commands map[Purpose]Command
 	root     root
 	drivers  []string // scripts that the test command starts
@@ -74,7 +76,7 @@ func Load(ctx context.Context, j *job.Job, overrides config.Overrides) (*Project
 		return nil, fault.Input(`say where the test files go, as in test-only = "pytest {files}"`, "test-only (%s) has no {files}", p.Source("test-only"))
 	}
 	p.drivers = p.root.drivers(p.Command(Test).Line)
-	return p, nil
+	return p, p.narrow(ctx, j)
 }
 
 func (p *Project) resolve(r root, where string) {
@@ -122,11 +124,15 @@ func (p *Project) Kind(file string) Kind {
 
 // TestsOf is the command that runs only these test files; it has no Line if the project gave none.
 func (p *Project) TestsOf(files []string) Command {
+	return Command{Test, withFiles(p.TestOnly, files), p.Source("test-only")}
+}
+
+func withFiles(line string, files []string) string {
 	var words []string
 	for _, file := range files {
 		words = append(words, text.Quote("./"+file))
 	}
-	return Command{Test, strings.ReplaceAll(p.TestOnly, "{files}", strings.Join(words, " ")), p.Source("test-only")}
+	return strings.ReplaceAll(line, "{files}", strings.Join(words, " "))
 }
 
 // Contents says whether a commit has any source and any tests.

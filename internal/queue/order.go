@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -149,17 +150,18 @@ func (q *Queue) chains(order []*Entry, needs map[*Entry][]*Entry) []int {
 	return labels
 }
 
-// Graph is the edges between jobs, as a make include. What an edge means is up to the recipe.
+// Graph is the jobs and the edges between them, as a make include. What an edge means is up to the recipe.
 func Graph(jobs []*job.Job) string {
-	var slugs []string
-	var edges strings.Builder
+	var slugs, stacked, edges []string
 	for _, j := range jobs {
 		if slugs = append(slugs, j.Slug); j.After != "" {
-			fmt.Fprintf(&edges, "$(call stack,%s,%s)\n", j.After, j.Slug)
+			stacked, edges = append(stacked, j.Slug), append(edges, fmt.Sprintf("$(call stack,%s,%s)", j.After, j.Slug))
 		}
 	}
-	return fmt.Sprintf("jobs := %s\nmode := %s\npace := %s\nedges = %s\n", strings.Join(slugs, " "), jobs[0].Mode, jobs[0].Pace,
-		strings.ReplaceAll(strings.TrimSpace(edges.String()), "\n", " \\\n\t"))
+	last := jobs[len(jobs)-1]
+	return fmt.Sprintf("recipe := %s\nmode := %s\npace := %s\nroute := %s\nship := %s\njobs := %s\nstacked := %s\nedges = %s\n",
+		cmp.Or(last.Recipe, "tdd"), last.Mode, last.Pace, last.Route, map[bool]string{true: "yes"}[last.Ship],
+		strings.Join(slugs, " "), strings.Join(stacked, " "), strings.Join(edges, " \\\n\t"))
 }
 
 // Chain is documents that must be built together, on one machine.

@@ -3,7 +3,6 @@ package record
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -97,7 +96,7 @@ func (r *Run) prepare(e *Entry, j *job.Job, stage job.Stage) (*job.Job, error) {
 			return nil, fault.Input("run-state decide says what comes next", "%s has no finding to rework", e.Slug)
 		}
 		first := e.Attempt.Findings[0]
-		e.Reworks = append(e.Reworks, Rework{Attempt: e.Attempt.Number, Gate: string(first.Source), Finding: first.Summary, StartedAt: time.Now().Unix()})
+		e.Reworks = append(e.Reworks, Rework{Attempt: e.Attempt.Number, Gate: string(first.Source), Finding: first.Summary, Blockers: len(e.Attempt.Findings), StartedAt: time.Now().Unix()})
 		e.spend(e.spent() + 1)
 		j.Attempt = e.Attempt
 	case stage == job.StepReview && e.Announced != nil:
@@ -112,15 +111,13 @@ func (r *Run) prepare(e *Entry, j *job.Job, stage job.Stage) (*job.Job, error) {
 			j.Predecessor.Commit = below.Head
 		}
 	}
-	if !stage.IsGate() && stage != job.Flip && stage != job.Publish {
+	if !stage.IsGate() && stage != job.Flip && stage != job.Publish && stage != job.Ship {
 		j.Verdicts, j.Recorded = nil, nil // a failed gate must not stop the stages that mend it
 	}
 	return j, nil
 }
 
-// JudgedFile is made by make once every gate has passed on a range.
-const JudgedFile = "judged"
-
+// Make creates this file once every gate of the checkpoint has passed on the range.
 func (r *Run) judged(e *Entry) bool {
-	return disk.Exists(filepath.Join(r.Path(e.Slug, e.rangeName()), JudgedFile))
+	return disk.Exists(r.Path(e.Slug, e.rangeName(), "judged"+string(e.Checkpoint)))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"makegood/internal/job"
 	"makegood/internal/text"
@@ -30,6 +31,7 @@ type Facts struct {
 	Failed   []job.Stage // gates that failed on the head
 	Judged   bool        // every gate passed on the head
 	Owed     int         // findings that no gate will raise
+	Stuck    bool        // the last rework did not lower the number of blockers, in a recipe that stops for that
 	Spent    int
 	Budget   int
 }
@@ -47,9 +49,11 @@ func Decide(f Facts) (Action, job.Cause) {
 		return Judge, ""
 	case !wrong && f.Owed == 0:
 		return Flip, ""
+	case f.Stuck:
+		return Stop, job.Stuck
 	case f.Spent < f.Budget:
 		return Fix, ""
-	case slices.Contains(f.Failed, job.Checks):
+	case slices.ContainsFunc(f.Failed, func(gate job.Stage) bool { return strings.HasPrefix(string(gate), string(job.Checks)) }):
 		return Stop, job.RedChecks
 	}
 	return Stop, job.BudgetExhausted
@@ -57,15 +61,16 @@ func Decide(f Facts) (Action, job.Cause) {
 
 // Decision is an action and the commits that it is about.
 type Decision struct {
-	Action    Action `json:"action"`
-	Slug      string `json:"slug"`
-	Range     string `json:"range"`
-	Announced bool   `json:"announced"` // steps are waiting for their review
+	Action     Action    `json:"action"`
+	Slug       string    `json:"slug"`
+	Range      string    `json:"range"`
+	Checkpoint job.Stage `json:"checkpoint,omitempty"`
+	Announced  bool      `json:"announced"` // steps are waiting for their review
 }
 
 // Goal is the decision as arguments for make.
 func (d Decision) Goal() string {
-	return fmt.Sprintf("%s at=%s/%s announced=%s", d.Action, d.Slug, d.Range, map[bool]string{true: "yes"}[d.Announced])
+	return fmt.Sprintf("%s at=%s/%s checkpoint=%s announced=%s", d.Action, d.Slug, d.Range, d.Checkpoint, map[bool]string{true: "yes"}[d.Announced])
 }
 
 // Next decides for one job, and records the halt if that is the decision.
@@ -80,11 +85,15 @@ func (r *Run) Next(ctx context.Context, slug string) (decision Decision, _ *Entr
 			Failed: slices.DeleteFunc(j.Stages(), func(stage job.Stage) bool { return j.Verdicts[stage].Status != job.Fail }),
 			Judged: r.judged(e), Owed: len(e.Owed), Spent: e.spent(), Budget: r.Config.Rework.Max,
 		}
+		open := append(j.Halting(), e.Owed...)
+		// A count from the checks says nothing about one from the evaluator.
+		if n := len(e.Reworks); e.Recipe == job.TaskRecipe && facts.Spent > 0 && len(open) > 0 {
+			facts.Stuck = e.Reworks[n-1].Gate == string(open[0].Source) && len(open) >= e.Reworks[n-1].Blockers
+		}
 		action, cause := Decide(facts)
-		decision = Decision{action, slug, e.rangeName(), e.Announced != nil}
+		decision = Decision{action, slug, e.rangeName(), e.Checkpoint, e.Announced != nil}
 		if cause != "" {
-			open := append(j.Halting(), e.Owed...)
-			return r.halt(ctx, e, open[0].Source, job.Say(job.Fail, "after %s: %s", text.Count(facts.Spent, "rework"), open[0].Summary).Because(cause))
+			return r.halt(ctx, e, open[0].Source, job.Say(job.Fail, "%s left after %s: %s", text.Count(len(open), "blocker"), text.Count(facts.Spent, "rework"), open[0].Summary).Because(cause))
 		}
 		// Make was asked for exactly this and nothing came of it, so a tool crashed or could not write.
 		if state := text.Digest(fmt.Sprint(decision, facts, len(e.Reworks))); action != Stop && action != Flip {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 
 	"makegood/internal/git"
@@ -43,6 +44,7 @@ type Entry struct {
 
 	Passed    []job.Stage    `json:"gates_completed,omitempty"` // on the current head
 	Published bool           `json:"published,omitempty"`       // or found to have nowhere to go
+	Shipped   bool           `json:"shipped,omitempty"`
 	Attempt   *job.Attempt   `json:"attempt,omitempty"`
 	Rejected  bool           `json:"attempt_rejected,omitempty"`
 	Attempts  map[string]int `json:"rework_attempts,omitempty"`
@@ -72,6 +74,7 @@ type Rework struct {
 	StartedAt  int64    `json:"started_at"`
 	FinishedAt int64    `json:"finished_at,omitempty"`
 	Finding    string   `json:"finding_ref"`
+	Blockers   int      `json:"blockers"`
 	Head       git.Hash `json:"head_sha,omitempty"`
 	Outcome    string   `json:"outcome,omitempty"` // shipped, empty-diff, halted or rejected:<cause>
 }
@@ -83,22 +86,30 @@ type Logged struct {
 	AddressedBy git.Hash `json:"addressed_by_sha,omitempty"`
 }
 
-// All reworks of a job share one budget, kept under this key.
+// All reworks of a design document share one budget, kept under this key.
 const budgetKey = "review:1"
 
-func (e *Entry) spent() int { return e.Attempts[budgetKey] }
+// A plan has a budget for each checkpoint.
+func (e *Entry) budget() string { return cmp.Or(string(e.Checkpoint), budgetKey) }
 
-func (e *Entry) spend(attempts int) { e.Attempts = map[string]int{budgetKey: attempts} }
+func (e *Entry) spent() int { return e.Attempts[e.budget()] }
+
+func (e *Entry) spend(attempts int) {
+	if e.Attempts == nil {
+		e.Attempts = map[string]int{}
+	}
+	e.Attempts[e.budget()] = attempts
+}
 
 func (e *Entry) rangeName() string { return job.Range(e.Base, e.Head) }
 
 // Complete reports whether nothing is left to do for the job.
-func (e *Entry) Complete() bool { return e.Status == Done && e.Published }
+func (e *Entry) Complete() bool { return e.Status == Done && e.Published && e.Shipped == e.Ship }
 
 func (e *Entry) enter(stage job.Stage) {
 	switch e.Stage = stage; {
 	case e.Flip != "":
-	case stage == job.Review || stage == job.Flip:
+	case stage == job.Review || stage == job.Evaluate || stage == job.Flip:
 		e.Status = Reviewing
 	case stage.IsGate():
 		e.Status = Verifying

@@ -46,12 +46,14 @@ var policies = map[job.Cause]policy{
 	job.Stalled:             {Paused, Unpause, false, ""},
 	job.TimedOut:            {Paused, Unpause, false, "read the transcript to see whether it was getting anywhere"},
 	job.SpendCap:            {Paused, Unpause, false, "raise spend-cap in the settings"},
+	job.Question:            {Paused, Unpause, false, ""},
 	job.BranchMissing:       {Paused, Unpause, false, ""},
 	job.BranchDiverged:      {Paused, Unpause, false, ""},
 	job.IntegrationConflict: {Paused, Unpause, false, ""},
 
-	job.BudgetExhausted:    {Blocked, RecoverOnly, true, "read the findings in the report; revise the document and use FRESH=1, or allow more attempts"},
+	job.BudgetExhausted:    {Blocked, RecoverOnly, true, "read the findings in the report; revise what you asked for and use FRESH=1, or allow more attempts"},
 	job.RedChecks:          {Failed, RecoverOnly, false, "read the failing checks in the report; if they are a flake, or you have mended them, look again"},
+	job.Stuck:              {Blocked, RecoverOnly, false, "read the findings in the report; to try again, add any guidance with ANSWER='...'"},
 	job.ScopeExceeded:      {Blocked, Resume, true, "raise rework-scope-floor, or let it try again"},
 	job.Structural:         {Blocked, Resume, true, "revise the document and merge that into the integration branch"},
 	job.VerifyUnobservable: {Blocked, Resume, true, "revise its verification plan and merge that; if only this machine was at fault, use RECOVER=1 instead"},
@@ -75,7 +77,7 @@ func policyOf(cause job.Cause) policy { return cmp.Or(policies[cause], policies[
 // halt stops a job. Of two halts at once, one that needs a person wins over a pause.
 func (r *Run) halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.Verdict) error {
 	switch {
-	case stage == job.Publish:
+	case stage == job.Publish || stage == job.Ship:
 		verdict.Cause = job.PublishFailed
 	case verdict.Cause != "":
 	case verdict.Status == job.Paused:
@@ -96,9 +98,18 @@ func (r *Run) halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.V
 	if first := cmp.Or(verdict.Next, p.first); first != "" {
 		e.Next = []string{first}
 	}
-	e.Next = append(e.Next, r.Command(map[bool]string{false: "implement RESUME=1", true: "implement RECOVER=1"}[p.way == RecoverOnly]))
+	switch {
+	case verdict.Cause == job.Question:
+		e.Next = append(e.Next, r.Command("implement ANSWER='your answer'"))
+	case verdict.Cause == job.DesignBlocker && e.Recipe != job.DocumentRecipe:
+		e.Next = []string{"revise the " + string(e.Recipe) + " and run it again, or settle it", r.Command("implement ANSWER='your answer'")}
+	case p.way == RecoverOnly:
+		e.Next = append(e.Next, r.Command("implement RECOVER=1"))
+	default:
+		e.Next = append(e.Next, r.Command("implement RESUME=1"))
+	}
 	err := disk.WriteJSON(r.Path(e.Slug, "halt.json"), &verdict)
-	if p.design {
+	if p.design && e.Recipe == job.DocumentRecipe {
 		err = errors.Join(err, r.noteBlocker(ctx, e))
 	}
 	if p.status == Failed || p.status == Blocked {

@@ -42,17 +42,18 @@ const (
 
 // Run is run.json.
 type Run struct {
-	Schema      int      `json:"schema"`
-	Dir         string   `json:"logdir"`
-	State       State    `json:"state"`
-	StartedAt   int64    `json:"started_at"`
-	UpdatedAt   int64    `json:"updated_at"`
-	Repo        git.Repo `json:"repo"`
-	Integration string   `json:"integration_branch"`
-	Mode        job.Mode `json:"mode"`
-	Pace        job.Pace `json:"pace"`
-	Make        string   `json:"make"` // how the user calls make, for advice
-	Slugs       []string `json:"slugs"`
+	Schema      int        `json:"schema"`
+	Dir         string     `json:"logdir"`
+	State       State      `json:"state"`
+	StartedAt   int64      `json:"started_at"`
+	UpdatedAt   int64      `json:"updated_at"`
+	Repo        git.Repo   `json:"repo"`
+	Integration string     `json:"integration_branch"`
+	Recipe      job.Recipe `json:"recipe,omitempty"`
+	Mode        job.Mode   `json:"mode"`
+	Pace        job.Pace   `json:"pace"`
+	Make        string     `json:"make"` // how the user calls make, for advice
+	Slugs       []string   `json:"slugs"`
 	Tally
 	Config   Snapshot `json:"config"`
 	Watched  Watched  `json:"watched"`
@@ -99,6 +100,17 @@ func Latest(repo git.Repo) (*Run, error) {
 		run.Repo = repo // the checkout may have been moved
 	}
 	return run, err
+}
+
+// All lists the folders of the checkout's runs, oldest first.
+func All(repo git.Repo) (dirs []string) {
+	entries, _ := os.ReadDir(filepath.Join(repo.Dir, Folder)) // there may be none
+	for _, entry := range entries {
+		if entry.IsDir() {
+			dirs = append(dirs, filepath.Join(repo.Dir, Folder, entry.Name()))
+		}
+	}
+	return dirs
 }
 
 // Open reads the run in dir.

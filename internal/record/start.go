@@ -34,18 +34,22 @@ func Start(ctx context.Context, jobs []*job.Job, overrides config.Overrides, mak
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Schema: Schema, StartedAt: time.Now().Unix(), Repo: first.Repo, Integration: first.Integration.Branch, Mode: first.Mode, Pace: first.Pace}
+	r := &Run{Schema: Schema, StartedAt: time.Now().Unix(), Repo: first.Repo, Integration: first.Integration.Branch, Recipe: first.Recipe, Mode: first.Mode, Pace: first.Pace}
 	if r.Dir, err = newFolder(ctx, r.Repo); err != nil {
 		return nil, err
 	}
 	for i, j := range jobs {
 		e := &Entry{Schema: Schema, Slug: j.Slug, Path: j.Path, Title: j.Title, Position: i + 1, Steps: len(j.Steps), Status: Pending, Place: j.Place, Progress: j.Progress}
+		e.Published = j.Recipe != job.DocumentRecipe && !jobs[len(jobs)-1].Ship // these stay here unless they are shipped
 		if err := errors.Join(disk.WriteJSON(r.documentPath(j.Slug), j.Document), r.write(e)); err != nil {
 			return nil, err
 		}
 		r.Slugs = append(r.Slugs, j.Slug)
 	}
 	r.Total = len(jobs)
+	if err := r.keepOwnGates(ctx, first.Integration.Commit); err != nil {
+		return nil, err
+	}
 	if err := r.launch(ctx, settings, overrides, makeCommand); err != nil {
 		return nil, err
 	}
@@ -72,6 +76,19 @@ func newFolder(ctx context.Context, repo git.Repo) (string, error) {
 	}
 }
 
+// keepOwnGates copies the project's own gates from the base to where make and their scripts can find them.
+func (r *Run) keepOwnGates(ctx context.Context, base git.Hash) error {
+	tree, err := r.Repo.Tree(ctx, base, config.GatesFolder)
+	if err != nil {
+		return err
+	}
+	files, err := r.Repo.Files(ctx, base, slices.Collect(maps.Keys(tree))...)
+	for path, file := range files {
+		err = cmp.Or(err, disk.Write(r.Path(path), file.Data))
+	}
+	return err
+}
+
 // launch notes what holds for this stretch of the run.
 func (r *Run) launch(ctx context.Context, s *config.Settings, overrides config.Overrides, makeCommand string) (err error) {
 	if kept := r.Path(config.FileName); overrides.File != "" && overrides.File != kept {
@@ -83,6 +100,9 @@ func (r *Run) launch(ctx context.Context, s *config.Settings, overrides config.O
 	c := &r.Config
 	c.Rework.Model, c.Rework.Max, c.Rework.ScopeFloor, c.Rework.ScopeFactor, c.Rework.Tolerance = s.Reworker(), s.ReworkMax, s.ScopeFloor, s.ScopeFactor, s.Tolerance
 	c.ReReview.Max, c.GateTimeout, c.SpendCap, c.MinOccurrences = s.ReReviewMax, int(s.GateTimeout), s.SpendCap, s.MinOccurrences
+	if budget, own := map[job.Recipe]int{job.PlanRecipe: s.Repairs, job.TaskRecipe: s.Rounds - 1}[r.Recipe]; own {
+		c.Rework.Max = budget
+	}
 	r.State, r.Make = Running, makeCommand
 	if r.Watched, err = r.watch(ctx); err != nil {
 		return err

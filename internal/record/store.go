@@ -25,6 +25,19 @@ type Event struct {
 // Events reads the run's log of stages.
 func (r *Run) Events() ([]Event, error) { return disk.ReadLog[Event](r.Path("events.jsonl")) }
 
+// Friction is one line of friction.jsonl.
+type Friction struct {
+	At    int64     `json:"at"`
+	Slug  string    `json:"slug"`
+	Stage job.Stage `json:"step"`
+	job.Friction
+}
+
+// Frictions reads what the run's agents said slowed them down.
+func (r *Run) Frictions() ([]Friction, error) {
+	return disk.ReadLog[Friction](r.Path("friction.jsonl"))
+}
+
 // Store takes a job's new verdicts into the record. The entry is written
 // first: once a verdict's file exists, make will not ask for it again.
 func (r *Run) Store(ctx context.Context, j *job.Job) error {
@@ -55,6 +68,9 @@ func (r *Run) Store(ctx context.Context, j *job.Job) error {
 		if err == nil {
 			err = disk.Append(r.Path("events.jsonl"), event)
 		}
+		for _, friction := range verdict.Friction {
+			err = cmp.Or(err, disk.Append(r.Path("friction.jsonl"), Friction{time.Now().Unix(), j.Slug, stage, friction}))
+		}
 	}
 	j.Recorded = j.Stages()
 	return err
@@ -67,7 +83,7 @@ func (r *Run) verdictPath(j *job.Job, stage job.Stage) string {
 		return r.Path(j.Slug, "steps", job.Range(j.Base, j.Head), file)
 	case stage.IsGate() && (verdict.Status.OK() || verdict.Reworkable()):
 		return r.Path(j.Slug, job.Range(j.Base, j.Head), file)
-	case stage == job.Rework || stage == job.ReworkScope || stage == job.Discard || !verdict.Status.OK():
+	case slices.Contains([]job.Stage{job.Rework, job.ReworkScope, job.Discard, job.Committed}, stage), !verdict.Status.OK(), stage.Writes() && !j.Outcome().OK():
 		return ""
 	default:
 		return r.Path(j.Slug, file)
@@ -108,6 +124,22 @@ func (r *Run) fold(ctx context.Context, e *Entry, j *job.Job, stage job.Stage) e
 		}
 	case job.Rework, job.ReworkScope, job.Discard:
 		foldRework(e, j, stage, verdict)
+	case job.Committed:
+		if e.Attempt != nil {
+			foldRework(e, j, stage, verdict)
+		}
+		if verdict.Status.OK() {
+			e.Head, e.Built, e.Authors, e.Workings, e.Scope = j.Head, true, j.Authors, j.Workings, j.Scope
+		}
+	case job.Criteria, job.Investigate, job.Challenge, job.Plan:
+		e.Workings = j.Workings
+	case job.Evaluate:
+		if e.log("review", stage, verdict.Findings); verdict.Scores != nil {
+			e.Scores = append(e.Scores, *verdict.Scores)
+		}
+		e.Shared = append(e.Shared, slices.DeleteFunc(slices.Clone(verdict.Learnt), func(l string) bool { return slices.Contains(e.Shared, l) })...)
+	case job.Ship:
+		e.Shipped = verdict.Status == job.Pass
 	case job.Flip:
 		if verdict.Status.OK() {
 			e.Flip, e.Status, e.Stage = j.Flip, Done, ""
@@ -116,7 +148,7 @@ func (r *Run) fold(ctx context.Context, e *Entry, j *job.Job, stage job.Stage) e
 		if e.PullRequest = cmp.Or(j.PullRequest, e.PullRequest); verdict.Status.OK() {
 			e.Published, e.Stage = true, ""
 		}
-	case job.Review:
+	case job.Review, job.TestReview:
 		if e.log("review", stage, verdict.Findings); verdict.Subject != "" && verdict.Cause == "" {
 			e.LastReview, e.Fixed = verdict, nil
 		}
@@ -126,6 +158,9 @@ func (r *Run) fold(ctx context.Context, e *Entry, j *job.Job, stage job.Stage) e
 	}
 	if verdict.Status.OK() && stage.IsGate() && !slices.Contains(e.Passed, stage) {
 		e.Passed = append(e.Passed, stage)
+	}
+	if verdict.Status.OK() && e.Question != "" {
+		return r.halt(ctx, e, stage, job.Say(job.Paused, "%s", e.Question).Because(job.Question))
 	}
 	if verdict.Status.OK() || stage.IsGate() && verdict.Reworkable() {
 		return nil
@@ -168,7 +203,7 @@ func foldRework(e *Entry, j *job.Job, stage job.Stage, verdict *job.Verdict) {
 		}
 	case stage == job.Discard && verdict.Status.OK():
 		e.Head, e.Attempt, e.Rejected = j.Head, nil, false
-	case stage == job.Discard:
+	case stage == job.Discard, stage == job.Committed && !verdict.Status.OK():
 	case verdict.Status == job.Fail:
 		// An attempt that was merely too large never shipped, so it is not held against the budget.
 		if end("rejected:" + string(verdict.Cause)); len(verdict.Undeclared) == 0 {

@@ -24,6 +24,7 @@ type Report struct {
 	charges    []job.Charge
 	events     []record.Event
 	candidates []learnings.Candidate
+	friction   []record.Friction
 	runs       map[*record.Entry]*record.Run
 }
 
@@ -45,9 +46,11 @@ func Read(runs ...*record.Run) (*Report, error) {
 		charges, err1 := job.Charges(run.Dir)
 		events, err2 := run.Events()
 		candidates, err3 := learnings.Waiting(run)
-		if err := cmp.Or(err1, err2, err3); err != nil {
+		friction, err4 := run.Frictions()
+		if err := cmp.Or(err1, err2, err3, err4); err != nil {
 			return nil, err
 		}
+		r.friction = append(r.friction, friction...)
 		r.charges, r.events, r.candidates = append(r.charges, charges...), append(r.events, events...), append(r.candidates, candidates...)
 		if run != r.Run {
 			r.Warnings = append(r.Warnings, run.Warnings...)
@@ -62,7 +65,7 @@ func Finish(ctx context.Context, run *record.Run) (r *Report, err error) {
 		if r, err = Read(run); err != nil {
 			return err
 		}
-		return disk.Write(run.Path("report.md"), []byte(r.Markdown()))
+		return cmp.Or(disk.Write(run.Path("report.md"), []byte(r.Markdown())), r.saveAuditTrail())
 	})
 	return r, err
 }
@@ -136,6 +139,8 @@ func (r *Report) next(e *record.Entry) []string {
 		return []string{run.Command("implement-status")}
 	case !e.Complete():
 		return []string{run.Command("implement RESUME=1")}
+	case e.Shipped:
+		return []string{"git pull"}
 	case e.PullRequest != "":
 		return []string{"review and merge " + e.PullRequest}
 	case disk.ReadJSON(run.Path(e.Slug, "publish.json"), &published) == nil && published.Next != "":
@@ -156,6 +161,9 @@ func (r *Report) writeJob(out *strings.Builder, e *record.Entry, j *job.Job) {
 	if e.Halted() {
 		halt := r.runs[e].HaltVerdict(e)
 		out.WriteString(proof.Gate("halted at "+cmp.Or(e.Stage, job.Open), &halt))
+	}
+	if e.Recipe != job.DocumentRecipe {
+		r.writeSteps(out, e)
 	}
 	out.WriteString(strings.Join(proof.Gates(j), ""))
 	if len(e.Owed) > 0 {
@@ -211,6 +219,9 @@ func (r *Report) Summary() string {
 	}
 	if len(r.candidates) > 0 {
 		fmt.Fprintf(&out, "%s to review: %s\n", text.Count(len(r.candidates), "candidate learning"), r.Command("implement-learnings"))
+	}
+	if r.Recipe == job.TaskRecipe {
+		out.WriteString(r.taskSummary())
 	}
 	return out.String() + "report: " + r.Path("report.md")
 }

@@ -28,6 +28,7 @@ var prompts = sync.OnceValue(func() *template.Template {
 		"fence":    text.Fence,
 		"line":     func(s string) string { return text.Line(s, 300) },
 		"lines":    func(lines []string) string { return strings.Join(lines, "\n") },
+		"stage":    func(name string) job.Stage { return job.Stage(name) },
 		"findings": listFindings,
 		"lessons":  listLessons,
 	}).ParseFS(promptFiles, "prompts/*.md"))

@@ -24,6 +24,11 @@ type reviewFacts struct {
 	Earlier                            []job.Finding
 	Since                              git.Hash
 	subject                            string
+
+	// What an evaluator holds the change to.
+	Contract, Criteria string
+	Interpretations    []string
+	Round              int
 }
 
 func gather(ctx context.Context, j *job.Job) (facts reviewFacts, err error) {
@@ -35,11 +40,9 @@ func gather(ctx context.Context, j *job.Job) (facts reviewFacts, err error) {
 	for _, change := range facts.Changed {
 		fmt.Fprintf(&files, "%s (%s)\n", change.Path, text.Count(change.Lines, "line"))
 	}
-	if proof := j.Verdicts[job.TestFirst]; proof != nil {
-		for i, e := range proof.Exceptions {
-			fmt.Fprintf(&exceptions, "%d. %s in %s: %s\n%s\n", i+1, e.Kind, e.Commit.Short(), e.Why, e.Diff)
-			why.WriteString(e.Why)
-		}
+	for i, e := range j.Exceptions() {
+		fmt.Fprintf(&exceptions, "%d. %s in %s: %s\n%s\n", i+1, e.Kind, e.Commit.Short(), e.Why, e.Diff)
+		why.WriteString(e.Why)
 	}
 	patch, err := j.Repo.Patch(ctx, j.Base, j.Head)
 	if len(patch) <= longestQuote {
@@ -66,7 +69,8 @@ func (r Roles) StepReview(ctx context.Context, j *job.Job, overrides config.Over
 	if n := len(j.Blocks); n > 0 && j.Blocks[n-1].Step >= j.Step.First {
 		facts.Earlier = j.Blocks[n-1].Findings
 	}
-	return r.review(ctx, job.StepReview, facts, overrides)
+	verdict, _, err := r.review(ctx, job.StepReview, facts, overrides)
+	return verdict, err
 }
 
 // Review has another model judge the whole change.
@@ -87,19 +91,21 @@ func (r Roles) Review(ctx context.Context, j *job.Job, overrides config.Override
 	if scope := j.Verdicts[job.Scope]; scope != nil {
 		facts.Strays = scope.Describe()
 	}
-	return r.review(ctx, job.Review, facts, overrides)
+	verdict, _, err := r.review(ctx, job.Review, facts, overrides)
+	return verdict, err
 }
 
-func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, overrides config.Overrides) (verdict job.Verdict, err error) {
+// review also returns all that the reviewer said.
+func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, overrides config.Overrides) (verdict job.Verdict, all string, err error) {
 	j := facts.Job
 	bench, err := open(ctx, j, overrides)
 	if err != nil {
-		return verdict, err
+		return verdict, all, err
 	}
 	defer bench.Close(ctx)
 	at, err := bench.Take(ctx, checkout.ForReview, j.Head)
 	if err != nil {
-		return verdict, err
+		return verdict, all, err
 	}
 	defer at.Release()
 	c, err := r.converse(ctx, bench, agent.Brief{
@@ -107,11 +113,10 @@ func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, ov
 		Prompt: func() (string, error) { return render(role, facts) },
 	})
 	if err != nil {
-		return verdict, err
+		return verdict, all, err
 	}
 	defer c.Close(&verdict, &err)
 
-	var all string
 	said, err := c.Begin(ctx, "")
 	for asked := 0; err == nil; asked++ {
 		var word reply.Word
@@ -121,25 +126,29 @@ func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, ov
 		}
 		if slices.Contains(j.Authors, c.Spend.Model) {
 			return job.Say(job.Blocked, "the client ran the review on %s, which also wrote the code", c.Spend.Model).Because(job.AgentError).
-				Then("set review-model (THROUGHLINE_REVIEW_MODEL) to another model"), nil
+				Then("set review-model (THROUGHLINE_REVIEW_MODEL) to another model"), all, nil
 		}
 		all += "\n" + said
 		verdict = weigh(all, word, reason)
 		skipped := unreviewed(all, facts.Changed)
-		if role == job.StepReview {
-			return verdict, nil
+		if j.Recipe != job.DocumentRecipe { // there is no design to send it back to
+			verdict.Cause = ""
+		}
+		if role != job.Review {
+			return verdict, all, nil
 		}
 		if verdict.Status == job.Fail || len(skipped) == 0 {
 			verdict.Subject = facts.subject
-			return verdict, checkCoverage(ctx, bench.Project, facts, reply.Coverage(all), &verdict)
+			err = checkCoverage(ctx, bench.Project, facts, reply.Coverage(all), &verdict)
+			return verdict, all, err
 		}
 		if asked == bench.ReReviewMax {
-			return job.Say(job.Fail, "incomplete-file-coverage: the reviewer never accounted for %s", text.List(skipped)).Because(job.UnreadableVerdict), nil
+			return job.Say(job.Fail, "incomplete-file-coverage: the reviewer never accounted for %s", text.List(skipped)).Because(job.UnreadableVerdict), all, nil
 		}
 		said, err = c.Ask(ctx, "Your review left out these changed files. Read each, give it a finding or a FILE_REVIEWED_NO_FINDINGS line, and end with REVIEW_RESULT again.\n\n"+
 			text.Fence("text", strings.Join(skipped, "\n")))
 	}
-	return job.Verdict{}, err
+	return job.Verdict{}, all, err
 }
 
 // weigh lets the findings overrule the word: a major one blocks even under PASS.

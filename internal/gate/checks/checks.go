@@ -19,6 +19,8 @@ import (
 type Gate struct {
 	Baseline bool // judge the base, before anything is built on it
 	NoCache  bool
+	Defer    []project.Purpose // run and shown, but left for a later verification to insist on
+	Only     string            // a command to run in place of the project's checks
 }
 
 const nameTests = `name the command: test = "..." in makegood.toml, or CI_CHECKS_TEST_CMD`
@@ -35,10 +37,13 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides)
 	if g.Baseline {
 		return baseline(ctx, bench, j)
 	}
+	if g.Only != "" {
+		return runOwn(ctx, bench, j, g.Only)
+	}
 	if nothingToRun(p) {
 		return job.Say(job.Fail, "there are no tests and no type check to run, so nothing is certified").Then(nameTests), nil
 	}
-	verdict, _, err := runAll(ctx, bench, j.Head)
+	verdict, _, err := runAll(ctx, bench, j.Head, g.Defer...)
 	if setup := p.Command(project.Setup); setup.Line != "" && j.Run == "" { // a run has commands.jsonl
 		verdict.Notes = append(verdict.Notes, fmt.Sprintf("setup is `%s` (%s)", setup.Line, setup.Source))
 	}
@@ -71,13 +76,13 @@ func baseline(ctx context.Context, bench *checkout.Bench, j *job.Job) (job.Verdi
 	return verdict.Because(job.RedBase), err
 }
 
-func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash) (verdict job.Verdict, failed []project.Purpose, err error) {
+func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash, deferred ...project.Purpose) (verdict job.Verdict, failed []project.Purpose, err error) {
 	rev, err := bench.Repo.Revision(ctx, commit)
 	if err != nil {
 		return verdict, nil, err
 	}
 	var passed, failures []string
-	verdict.Notes = bench.NotRun
+	verdict.Notes = slices.Concat(bench.NotRun, bench.ScopeNote)
 	for _, purpose := range project.Checks {
 		command := bench.Command(purpose)
 		if command.Line == "" {
@@ -94,6 +99,11 @@ func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash) (verdic
 		verdict.Evidence = append(verdict.Evidence, evidence)
 		if result.Passed() {
 			passed = append(passed, string(purpose)+map[bool]string{true: " (flaky)"}[flaky])
+			continue
+		}
+		if slices.Contains(deferred, purpose) && !result.TimedOut {
+			verdict.Notes = append(verdict.Notes, fmt.Sprintf("%s does not pass yet; a later step is for that", purpose))
+			verdict.Evidence = verdict.Evidence[:len(verdict.Evidence)-1]
 			continue
 		}
 		if obstacle, err := obstacle(ctx, bench, result); err != nil || obstacle.Status != "" {

@@ -143,7 +143,7 @@ func estimateFor(d doc.Document, change git.Change) int {
 func protected(d doc.Document, settings *config.Settings, changes []git.Change) (files []string) {
 	for _, change := range changes {
 		for _, file := range ends(change) {
-			if file == d.Path || file == config.FileName || project.Matches(settings.Protected, file) {
+			if file == d.Path || file == config.FileName || strings.HasPrefix(file, config.GatesFolder+"/") || project.Matches(settings.Protected, file) {
 				files = append(files, file)
 			}
 		}

@@ -18,6 +18,7 @@ import (
 // Gate judges the history of a range.
 type Gate struct {
 	AnyOrder bool // take the range as one commit that holds both tests and code
+	Kept     bool // show only that no test was weakened
 	NoCache  bool
 }
 
@@ -41,13 +42,19 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	if !proj.RequireTestFirst {
+	if g.Kept {
+		if j, err = sinceApproval(ctx, j); err != nil {
+			return job.Verdict{}, err
+		}
+	} else if !proj.RequireTestFirst {
 		return job.Say(job.Skip, "turned off by %s", proj.Source("require-test-first")), nil
 	}
-	p := &prover{bench: checkout.NewBench(j, proj), job: j, anyOrder: g.AnyOrder, green: map[git.Hash]bool{}}
+	p := &prover{bench: checkout.NewBench(j, proj), job: j, anyOrder: g.AnyOrder || g.Kept, green: map[git.Hash]bool{}}
 	defer p.bench.Close(ctx)
 	p.bench.NoCache = g.NoCache
-	if err = p.readHistory(ctx); err == nil {
+	if err = p.readHistory(ctx); err == nil && g.Kept {
+		err = p.testsWereKept(ctx)
+	} else if err == nil {
 		err = p.prove(ctx)
 	}
 	if halt, ok := errors.AsType[*job.Halt](err); ok {

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"makegood/internal/branch"
+	"makegood/internal/cli"
+	"makegood/internal/queue"
+)
+
+// Where is the flag that plans and tasks share.
+type Where struct {
+	Worktree *bool `negatable:"" help:"Build in a worktree of its own, not in this checkout (default: the setting)."`
+}
+
+func (w Where) locate(t *cli.Tool) (on branch.Integration, here bool, err error) {
+	if w.Worktree == nil || *w.Worktree {
+		if on, err = t.Integration(branch.Fetched); err != nil || *cmp.Or(w.Worktree, &on.Worktree) {
+			return on, false, err
+		}
+	}
+	on, err = t.Integration(branch.CheckedOut)
+	return on, true, err
+}
+
+type plan struct {
+	Where
+	Path         string   `arg:"" help:"A Markdown plan, or a folder with overview.md, tasks.md or plan.md."`
+	Overview     string   `placeholder:"FILE" help:"The overview that the plan is one phase of."`
+	Packages     []string `help:"Packages that the gates are scoped to, besides those that change."`
+	StartPhase   int      `placeholder:"N" help:"The phase to begin at (default: the first that has not passed)."`
+	SkipRefactor bool     `help:"Leave out the refactor."`
+	Ship         *bool    `negatable:"" help:"Merge the pull request once its checks pass (default: the setting)."`
+	Rebuild      bool     `help:"Build again what has passed."`
+}
+
+func (c plan) Run(t *cli.Tool) error {
+	on, here, err := c.locate(t)
+	if err != nil {
+		return err
+	}
+	jobs, remarks, err := queue.Plan(t.Ctx, on, here, queue.PlanRequest{
+		Path: c.Path, Overview: c.Overview, Packages: c.Packages, StartPhase: c.StartPhase, SkipRefactor: c.SkipRefactor, Ship: c.Ship, Rebuild: c.Rebuild,
+	})
+	for _, remark := range remarks {
+		cli.Say("%s", remark)
+	}
+	return cmp.Or(err, t.Emit(jobs...))
+}
+
+type task struct {
+	Where
+	Task  string `arg:"" help:"What to do, or a file that says it."`
+	Route string `help:"trivial, clear-prd or standard (default: by the task's words)."`
+}
+
+func (c task) Run(t *cli.Tool) error {
+	on, here, err := c.locate(t)
+	if err != nil {
+		return err
+	}
+	j, err := queue.Task(on, here, c.Task, c.Route)
+	if err != nil {
+		return err
+	}
+	cli.Say("Routing as %s — using %s.", j.Route, strings.ReplaceAll(strings.Trim(fmt.Sprint(j.Route.Agents()), "[]"), " ", ", "))
+	return t.Emit(j)
+}

@@ -1,0 +1,88 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"makegood/internal/config"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/project"
+	"makegood/internal/text"
+)
+
+// What makegood itself leaves in the user's checkout, which is the worktree in mode "here".
+var ownFiles = []string{".agents/forge/", ".agents.tmp/", "docs/tdd/BLOCKERS.md", "docs/tdd/LEARNINGS.md"}
+
+// Commit commits what the stage before it left in the worktree, with the exceptions that its agent declared.
+func Commit(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	stages := j.Stages()
+	at := slices.IndexFunc(stages, func(s job.Stage) bool { return s.Writes() || s == job.Rework })
+	if at < 0 {
+		return job.Verdict{}, fault.Input("pipe the job through a stage that writes first", "there is no work to commit")
+	}
+	stage, before := stages[at], j.Head
+	settings, err := overrides.Load(ctx, j.Repo, j.Trusted())
+	if err == nil && j.Verdicts[stage].Status == job.Pass {
+		err = commitWork(ctx, j, stage, settings)
+	}
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	changes, err := j.Repo.Diff(ctx, before, j.Head)
+	if total, _ := j.Repo.Diff(ctx, j.Base, j.Head); err == nil && len(total) == 0 {
+		return job.Say(job.Fail, "nothing was built: the branch holds no change (%s)", j.Verdicts[stage].Reason).Because(job.NothingBuilt), nil
+	}
+	if stage != job.Rework {
+		// Only a stage whose job is to write tests moves the mark that later ones may not fall below.
+		j.Checkpoint, j.Approved = stage, map[bool]git.Hash{false: j.Head, true: before}[stage == job.Refactor || stage == job.Format]
+	}
+	if j.Head == before {
+		return job.Say(job.Skip, "nothing changed"), err
+	}
+	made := job.Commit{Stage: stage, Commit: j.Head}
+	for _, change := range changes {
+		made.Files = append(made.Files, change.Path)
+		if name := project.PackageOf(settings.Packages, change.Path); name != "" && settings.PackageTest != "" && !slices.Contains(j.Scope, name) {
+			j.Scope = append(j.Scope, name)
+		}
+	}
+	j.Commits = append(j.Commits, made)
+	return job.Say(job.Pass, "%s, %s", j.Head.Short(), text.Count(len(changes), "file")), err
+}
+
+func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *config.Settings) error {
+	at := j.Repo.At(j.Worktree)
+	if current, err := at.CurrentBranch(ctx); err != nil || current != j.Branch {
+		return cmp.Or(err, fault.New("git switch "+text.Quote(j.Branch)+" there", "%s is not on %s", j.Worktree, j.Branch))
+	}
+	dirty, err := at.Dirty(ctx)
+	if err != nil {
+		return err
+	}
+	dirty = slices.DeleteFunc(dirty, func(file string) bool {
+		return slices.Contains(j.Theirs, file) || project.Matches(ownFiles, file) || strings.HasSuffix(file, "/")
+	})
+	verdict := j.Verdicts[stage]
+	message := fmt.Sprintf("%s: %s\n\n%s\n\n", strings.Replace(string(stage), string(job.Rework), "repair", 1), text.Line(j.Title, 60), text.Indent(text.Line(verdict.Reason, 500), "> "))
+	for _, declared := range verdict.Exceptions {
+		message += map[job.ExceptionKind]string{job.TestChanged: "Test-Change: ", job.TestSkipped: "Test-First: skipped, "}[declared.Kind] + text.Line(declared.Why, 500) + "\n"
+	}
+	if len(dirty) > 0 {
+		err = at.CommitPaths(ctx, settings.CommitTimeout.Duration(), message, dirty)
+	}
+	if err == nil {
+		j.Head, err = j.Repo.Tip(ctx, j.Branch)
+	}
+	if err != nil || len(dirty) > 0 || len(verdict.Exceptions) == 0 {
+		return err
+	}
+	if j.Head, err = j.Repo.Commit(ctx, settings.CommitTimeout.Duration(), j.Head+"^{tree}", message, j.Head); err != nil {
+		return err
+	}
+	return advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: j.Head})
+}

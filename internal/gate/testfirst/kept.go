@@ -1,0 +1,62 @@
+package testfirst
+
+import (
+	"context"
+	"slices"
+
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// sinceApproval narrows a copy of the job to what came after its tests were approved.
+func sinceApproval(ctx context.Context, j *job.Job) (*job.Job, error) {
+	if j.Approved == "" {
+		return j, nil
+	}
+	from := j.Approved
+	current, err := j.Repo.Contains(ctx, from, j.Base)
+	if err == nil && !current { // what a merge from the base did to the tests is not the agent's doing
+		var tree git.Hash
+		if tree, _, err = j.Repo.MergeTree(ctx, from, j.Base); err == nil {
+			from, err = j.Repo.Graft(ctx, tree, j.Approved, j.Base)
+		}
+	}
+	return j.ForSteps(job.Step{From: from, Commit: j.Head, JobBase: j.Trusted()}), err
+}
+
+var assertion = text.Pattern(`(?i)\b(?:assert\w*|expect\w*|require\.\w+|should|check|t\.(?:Fatal|Error|Fail)\w*|t\.(?:is|true|false|equal|deepEqual|throws))\b`)
+
+// testsWereKept lets tests be added and tidied, and nothing else unless it is declared.
+func (p *prover) testsWereKept(ctx context.Context) error {
+	edits, err := p.edits(ctx, nil, p.head, p.changedTests(nil, p.head))
+	if err != nil {
+		return err
+	}
+	lost := 0
+	for _, e := range edits {
+		lost += len(assertion().FindAllString(e.old, -1)) - len(assertion().FindAllString(e.new, -1))
+	}
+	if edits = slices.DeleteFunc(edits, func(e edit) bool { return e.old == "" || e.onlyAdds() }); len(edits) == 0 {
+		return job.Say(job.Pass, "no test was altered").Err()
+	}
+	for _, waiver := range p.cycles[0].waivers {
+		if waiver.Diff = show(edits); waiver.Kind == job.TestChanged {
+			p.verdict.Exceptions = append(p.verdict.Exceptions, waiver)
+			return job.Say(job.Pass, "tests were altered openly; a reviewer must rule on that").Err()
+		}
+	}
+	weakened := job.Say(job.Fail, "a test was weakened").
+		Then("Put the tests back as they were in %s and mend the code. If a test itself is wrong, say why as `testChange` in your report", p.job.Base.Short())
+	if lost > 0 || slices.ContainsFunc(edits, func(e edit) bool { return e.new == "" || e.silences() }) {
+		return p.halt(job.Evidence{Claim: "no test or assertion was removed or skipped", Diff: show(edits)}, weakened)
+	}
+	evidence, _, err := p.observe(ctx, "the tests as they were pass on the new code", p.withTestsOf(nil, p.head), passes)
+	if !evidence.Holds {
+		evidence.Diff = show(edits)
+	}
+	if err := p.settle(evidence, err, weakened); err != nil {
+		return err
+	}
+	return job.Say(job.Pass, "tests were edited, and as they were they still pass").Err()
+}

@@ -1,0 +1,60 @@
+package queue
+
+import (
+	"os"
+	"strings"
+	"unicode"
+
+	"makegood/internal/branch"
+	"makegood/internal/doc"
+	"makegood/internal/fault"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+var documentName = text.Pattern(`(?i)^\S+\.(md|txt)$`)
+
+// Task returns the job for a task, given as words or as the path of a file that holds them.
+func Task(on branch.Integration, here bool, task, route string) (*job.Job, error) {
+	j := &job.Job{Document: doc.Document{Path: "(task)", Status: doc.Draft, Text: task}}
+	if info, err := os.Stat(task); err == nil && info.Mode().IsRegular() || documentName().MatchString(task) {
+		raw, err := readSmall(task)
+		if err != nil {
+			return nil, err
+		}
+		j.Path, j.Text = on.Repo.Relative(task), text.Decode(raw)
+	}
+	first, _, _ := strings.Cut(strings.TrimLeft(j.Text, "# \t\r\n"), "\n")
+	words := strings.FieldsFunc(strings.ToLower(first), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) == 0 {
+		return nil, fault.Input("say what to do on its first line: TASK='...'", "the task has no words")
+	}
+	j.Title, j.Slug = text.Line(first, 72), doc.Slug(strings.TrimSuffix(text.Clip(strings.Join(words[:min(len(words), 6)], "-"), 40), "…")+".md")
+	j.Recipe, j.Mode, j.Route = job.TaskRecipe, job.Sequential, routeOf(j.Text)
+	if route != "" {
+		routes := map[string]job.Route{"trivial": job.Trivial, "clear-prd": job.ClearPRD, "standard": job.Standard}
+		if j.Route = routes[strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(route))]; j.Route == "" {
+			return nil, fault.Input("use trivial, clear-prd or standard", "there is no route %q", route)
+		}
+	}
+	return placed(j, on, here), nil
+}
+
+var (
+	smallEdit    = text.Pattern(`(?i)\b(typos?|spelling|misspel\w+|wording|(the|a|this|that) (code |doc )?comment|docstring|whitespace|copyright|broken link|bump)\b`)
+	wideEdit     = text.Pattern(`(?i)\b(all|every\w*|across|throughout|and|then|feature|refactor|endpoint|support)\b`)
+	namedFile    = text.Pattern(`[\w./-]+\.[a-zA-Z]{1,5}\b`)
+	requirements = text.Pattern(`(?im)^\W*(functional )?requirements\b`)
+	acceptance   = text.Pattern(`(?im)^\W*(acceptance|success) criteria\b`)
+)
+
+// routeOf takes a short cut only on clear signs, since the full route is never wrong, only dearer.
+func routeOf(task string) job.Route {
+	switch task = strings.TrimSpace(task); {
+	case requirements().MatchString(task) && acceptance().MatchString(task):
+		return job.ClearPRD
+	case len(task) <= 200 && !strings.Contains(task, "\n") && smallEdit().MatchString(task) && !wideEdit().MatchString(task) && len(namedFile().FindAllString(task, 2)) <= 1:
+		return job.Trivial
+	}
+	return job.Standard
+}

@@ -1,0 +1,43 @@
+package report
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"makegood/internal/job"
+	"makegood/internal/record"
+	"makegood/internal/text"
+)
+
+// writeSteps gives the course of a plan or a task: its steps, repairs, unreadable replies and friction.
+func (r *Report) writeSteps(out *strings.Builder, e *record.Entry) {
+	out.WriteString("### Steps\n\n| Step | Result | Time | Files changed | Repairs |\n|---|---|---|---|---|\n")
+	for _, event := range r.events {
+		if event.Slug != e.Slug || !event.Stage.Writes() && !event.Stage.Thinks() {
+			continue
+		}
+		var files []string
+		if at := slices.IndexFunc(e.Commits, func(c job.Commit) bool { return c.Stage == event.Stage }); at >= 0 && event.Status.OK() {
+			files = e.Commits[at].Files
+		}
+		fmt.Fprintf(out, "| %s | %s | %s | %s | %d |\n", event.Stage, event.Status, text.Duration(event.Seconds), words(text.List(files)), e.Attempts[string(event.Stage)])
+	}
+	out.WriteString("\n")
+	transcripts, _ := os.ReadDir(r.runs[e].Path(e.Slug, "agents")) // none if no agent ran
+	for _, file := range transcripts {
+		if strings.HasPrefix(file.Name(), "rejected-") {
+			fmt.Fprintf(out, "- Rejected reply: %s\n", text.Code(e.Slug+"/agents/"+file.Name()))
+		}
+	}
+	for _, f := range r.friction {
+		if f.Slug == e.Slug {
+			fmt.Fprintf(out, "- Friction in %s (%s, %s): %s\n", f.Stage, words(f.Kind), words(f.Area), words(f.Detail))
+		}
+	}
+	for _, answer := range e.Answers {
+		fmt.Fprintf(out, "- Asked: %s Answered: %s\n", words(answer.Question), words(answer.Answer))
+	}
+	out.WriteString("\n")
+}

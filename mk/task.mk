@@ -1,0 +1,43 @@
+# The recipe for tasks. One agent works at a time, and the route says which.
+#
+#   open -> baseline -> criteria -> investigate -> challenge -> plan -> generate -> judge -+- flip
+#                                   (STANDARD)     (and CLEAR PRD)                    ^    |
+#                                                                                     +- repair
+#   judge: scope -> checks -> test-first -> evaluate
+
+required := scope,checks,test-first,evaluate
+commit = tdd-branch commit | $(record)
+
+# An agent's question parks the job, unless the user is there to answer it.
+ask = @$(speak) run-state ask --run . $(slug)
+
+ifndef at
+$(foreach role,criteria investigate challenge plan,$(call each,$(role))):
+	$(begin) | agent-coproc role $(stage) | $(record)
+	$(ask)
+
+$(last)/generate.json:
+	$(begin) | agent-coproc role generate | $(commit)
+	$(ask)
+
+$(last)/criteria.json: | $(last)/baseline.json
+$(last)/investigate.json: | $(last)/criteria.json
+$(last)/challenge.json: | $(last)/$(if $(filter STANDARD,$(route)),investigate,criteria).json
+$(last)/plan.json: | $(last)/challenge.json
+$(last)/generate.json: | $(last)/$(if $(filter TRIVIAL,$(route)),criteria,plan).json
+$(last)/flip.json: | $(last)/generate.json
+all: | $(last)/flip.json
+
+else
+$(judged): | $(at)/evaluate.json
+
+$(at)/test-first.json: | $(at)/checks.json
+	$(begin) | gate-testfirst --any-order | $(record)
+
+$(at)/evaluate.json: | $(at)/test-first.json
+	$(begin) | agent-coproc role evaluate | $(record)
+
+rework:
+	$(begin) | agent-coproc role repair | $(commit)
+	$(ask)
+endif
