@@ -76,7 +76,8 @@ func (f Flipper) Flip(ctx context.Context, j *job.Job, overrides config.Override
 	if len(j.Owed) > 0 {
 		return job.Say(job.Blocked, "%s must be reworked first: %s", text.Count(len(j.Owed), "finding"), j.Owed[0].Summary), nil
 	}
-	files, err := j.Repo.Objects(ctx, string(j.Head)+":"+j.Path, string(j.Head)+":"+config.FileName, local+j.Branch)
+	document := map[bool]string{true: j.Path}[j.Recipe == job.DocumentRecipe] // a plan may lie outside the repository
+	files, err := j.Repo.Objects(ctx, string(j.Head)+":"+document, string(j.Head)+":"+config.FileName, local+j.Branch)
 	if err != nil {
 		return job.Verdict{}, err
 	}

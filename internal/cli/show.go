@@ -65,7 +65,7 @@ func StageLine(j *job.Job, stage job.Stage, v *job.Verdict) string {
 	if v.Spend.USD > 0 {
 		cost = fmt.Sprintf("$%.2f", v.Spend.USD)
 	}
-	return fmt.Sprintf("%s  %-17s %-7s %6s %6s  %s", j.Slug, label, v.Status, text.Duration(v.Seconds), cost, text.Line(v.Reason, 240))
+	return fmt.Sprintf("%s  %-18s %-7s %6s %6s  %s", j.Slug, label, v.Status, text.Duration(v.Seconds), cost, text.Line(v.Reason, 240))
 }
 
 // tellActions adds annotations and a step summary when a gate runs under GitHub Actions.

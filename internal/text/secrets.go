@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -29,8 +30,11 @@ func SecretsInFile(content string) (found Secrets) {
 		if at := strings.IndexAny(line, "=:"); at >= 0 && strings.Trim(line[at:], "=\r\n") != "" {
 			line = line[at+1:]
 		}
-		if value := strings.Trim(line, "\"', \t\r\n"); len(value) >= shortestSecret && value[0] != '#' {
-			found = append(found, value)
+		uncommented, _, _ := strings.Cut(line, " #")
+		for _, value := range slices.Compact([]string{line, uncommented}) {
+			if value = strings.Trim(value, "\"', \t\r\n"); len(value) >= shortestSecret && value[0] != '#' {
+				found = append(found, value)
+			}
 		}
 	}
 	return found
@@ -38,10 +42,15 @@ func SecretsInFile(content string) (found Secrets) {
 
 // Hide replaces every secret in data.
 func (s Secrets) Hide(data []byte) []byte {
+	var present []string
 	for _, secret := range s {
 		if bytes.Contains(data, []byte(secret)) {
-			data = bytes.ReplaceAll(data, []byte(secret), []byte("[hidden]"))
+			present = append(present, secret)
 		}
+	}
+	slices.SortFunc(present, func(a, b string) int { return len(b) - len(a) }) // one may be part of another
+	for _, secret := range present {
+		data = bytes.ReplaceAll(data, []byte(secret), []byte("[hidden]"))
 	}
 	return data
 }
