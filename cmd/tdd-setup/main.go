@@ -2,17 +2,28 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"makegood/internal/cli"
+	"makegood/internal/config"
+	"makegood/internal/doctor"
 	"makegood/mk"
 )
 
 type commands struct {
-	Mk path `cmd:"" help:"Print the path of the make file to include."`
+	Mk       path     `cmd:"" help:"Print the path of the make file to include."`
+	Doctor   examine  `cmd:"" help:"Check git, make, the agent, gh, the project's commands and the documents. Spends nothing."`
+	Settings settings `cmd:"" help:"Print the reference of every setting."`
 }
 
-type path struct{}
+type (
+	path     struct{}
+	settings struct{}
+	examine  struct {
+		Make string `default:"make" help:"The make to check."`
+	}
+)
 
 func (path) Run() error {
 	entry, err := mk.Install()
@@ -22,10 +33,29 @@ func (path) Run() error {
 	return err
 }
 
+func (settings) Run() error {
+	_, err := fmt.Print(config.Reference())
+	return err
+}
+
+func (c examine) Run(t *cli.Tool) (err error) {
+	for _, check := range doctor.Examine(t.Ctx, c.Make, t.Overrides) {
+		if t.Filtered() {
+			err = cmp.Or(t.Print(check), err)
+		} else {
+			fmt.Println(check)
+		}
+		if check.Level == doctor.Problem {
+			err = cmp.Or(err, error(cli.Exit(1)))
+		}
+	}
+	return err
+}
+
 func main() {
 	cli.Main(&commands{}, cli.About{
 		Name:     "tdd-setup",
 		Summary:  "Find the make files, and check that this machine and repository are ready.",
-		Examples: "make -f \"$(tdd-setup mk)\" implement\ntdd-setup doctor",
+		Examples: "make -f \"$(tdd-setup mk)\" implement\ntdd-setup doctor\ntdd-setup doctor --jq 'select(.level == \"FIX\") | .fix'",
 	})
 }

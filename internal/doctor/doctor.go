@@ -1,0 +1,177 @@
+// Package doctor checks that a machine and a repository are ready for a run. It spends no tokens.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"makegood/internal/agent"
+	"makegood/internal/branch"
+	"makegood/internal/config"
+	"makegood/internal/doc"
+	"makegood/internal/fault"
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/proc"
+	"makegood/internal/project"
+	"makegood/internal/queue"
+	"makegood/internal/text"
+)
+
+// Level says how much a finding matters.
+type Level string
+
+// The levels.
+const (
+	Fine    Level = "ok"
+	Notice  Level = "note" // a run works, with less
+	Problem Level = "FIX"  // a run would stop
+)
+
+// Check is one thing that was looked at.
+type Check struct {
+	Name   string `json:"name"`
+	Level  Level  `json:"level"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+func (c Check) String() string {
+	line := fmt.Sprintf("%-4s  %-11s %s", c.Level, c.Name, text.Line(c.Detail, 400))
+	if c.Fix != "" {
+		line += "\n      fix:        " + text.Line(c.Fix, 400)
+	}
+	return line
+}
+
+func failed(name string, err error) Check {
+	if halt, ok := errors.AsType[*job.Halt](err); ok {
+		return Check{name, Problem, halt.Reason, halt.Next}
+	}
+	return Check{name, Problem, err.Error(), fault.Next(err)}
+}
+
+// Examine runs every check that the earlier ones leave possible.
+func Examine(ctx context.Context, makeProgram string, overrides config.Overrides) []Check {
+	checks := []Check{
+		version(ctx, "git", "git", "2.38", "install git 2.38 or later"),
+		version(ctx, "make", makeProgram, "3.81", "install GNU make 3.81 or later"),
+	}
+	repo, err := git.Open(ctx, "")
+	if err != nil {
+		return append(checks, failed("repository", err))
+	}
+	if err := repo.CheckIdentity(ctx); err != nil {
+		checks = append(checks, failed("identity", err))
+	}
+	on, err := branch.Locate(ctx, repo, overrides, branch.Fetched)
+	if err != nil {
+		return append(checks, failed("base", err))
+	}
+	checks = append(checks, Check{Name: "base", Level: Fine, Detail: on.Branch + " at " + on.Commit.Short()})
+	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx)}, commands(ctx, on, overrides), documents(ctx, on))
+}
+
+var versionNumber = text.Pattern(`(\d+)\.(\d+)`)
+
+func ask(ctx context.Context, args ...string) (string, error) {
+	out, err := proc.Cmd{Args: args, Timeout: 30 * time.Second}.Output(ctx)
+	first, _, _ := strings.Cut(string(out), "\n")
+	return first, err
+}
+
+func version(ctx context.Context, name, program, least, fix string) Check {
+	said, err := ask(ctx, program, "--version")
+	if err != nil {
+		return Check{name, Problem, err.Error(), fix}
+	}
+	var have, want [2]int
+	_, _ = fmt.Sscanf(versionNumber().FindString(said), "%d.%d", &have[0], &have[1]) // unreadable is too old
+	_, _ = fmt.Sscanf(least, "%d.%d", &want[0], &want[1])
+	if slices.Compare(have[:], want[:]) < 0 {
+		return Check{name, Problem, said + " is too old", fix}
+	}
+	return Check{Name: name, Level: Fine, Detail: said}
+}
+
+func agents(ctx context.Context, settings *config.Settings) []Check {
+	if err := cmp.Or(settings.CheckModels(), agent.Installed()); err != nil {
+		return []Check{failed("agent", err)}
+	}
+	return []Check{
+		version(ctx, "agent", agent.Program, "2.1", "npm install -g @anthropic-ai/claude-code"),
+		{Name: "models", Level: Fine, Detail: settings.Builder() + " builds and " + settings.Reviewer() + " reviews"},
+		{Name: "credential", Level: Fine, Detail: agent.Credential()},
+	}
+}
+
+func gh(ctx context.Context) Check {
+	said, err := ask(ctx, "gh", "--version")
+	if err != nil {
+		return Check{"gh", Notice, "gh is not installed, so branches stay on this machine", "install the GitHub CLI for pull requests"}
+	}
+	if _, err := ask(ctx, "gh", "auth", "token"); err != nil {
+		return Check{"gh", Notice, "gh is not signed in, so publishing would fail", "gh auth login"}
+	}
+	return Check{Name: "gh", Level: Fine, Detail: said}
+}
+
+func commands(ctx context.Context, on branch.Integration, overrides config.Overrides) (checks []Check) {
+	p, err := project.Load(ctx, &job.Job{Place: job.Place{Repo: on.Repo, Base: on.Commit, Head: on.Commit}}, overrides)
+	if err != nil {
+		return []Check{failed("commands", err)}
+	}
+	if p.Command(project.Test).Line == "" && !p.AllowEmpty {
+		checks = append(checks, Check{"test", Problem, "no test command was found", `name it: test = "..." in makegood.toml, and commit that`})
+	}
+	for _, purpose := range append([]project.Purpose{project.Setup}, project.Checks...) {
+		command := p.Command(purpose)
+		if command.Line == "" {
+			continue
+		}
+		check := Check{Name: string(purpose), Level: Fine, Detail: command.Line + " (" + command.Source + ")"}
+		if missing := missingProgram(ctx, command.Line); missing != "" {
+			check.Level, check.Fix = Problem, "install "+missing+", or set `"+string(purpose)+"` in makegood.toml"
+		}
+		checks = append(checks, check)
+	}
+	for _, note := range p.NotRun {
+		checks = append(checks, Check{"optional", Notice, note, "install it, if you want that check"})
+	}
+	return checks
+}
+
+var firstProgram = text.Pattern(`(?:^|&&)\s*(?:\w+=(?:"[^"]*"|\S*)\s+)*([\w.+-]+)(?:\s|$)`)
+
+// missingProgram looks only at programs from PATH; the checkout's own scripts are not there to look at.
+func missingProgram(ctx context.Context, line string) string {
+	for _, match := range firstProgram().FindAllStringSubmatch(line, -1) {
+		if _, err := ask(ctx, proc.Sh("command -v "+match[1])...); err != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+func documents(ctx context.Context, on branch.Integration) []Check {
+	q, err := queue.Read(ctx, on, queue.Request{})
+	var jobs []*job.Job
+	if err == nil {
+		jobs, err = q.Jobs()
+	}
+	if err != nil {
+		return []Check{failed("documents", err)}
+	}
+	checks := []Check{{Name: "documents", Level: Fine, Detail: fmt.Sprintf("%d in %s, %d to build", len(q.Entries), doc.Folder, len(jobs))}}
+	for _, j := range jobs {
+		if problems, _ := doc.Lint(j.Path, []byte(j.Text), on.Queue); len(problems) > 0 { // it has just been read
+			checks = append(checks, Check{"documents", Notice, fmt.Sprintf("%s:%d: %s", j.Path, problems[0].Line, problems[0].Message), "tdd-queue lint " + text.Quote(j.Path)})
+		}
+	}
+	return checks
+}
