@@ -32,7 +32,7 @@ func run(m *testing.M) int {
 }
 
 func build() error {
-	if out, err := exec.Command("go", "build", "-o", binaries, "../cmd/...", "../examples/scripted-agent").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", binaries, "../cmd/...", "../examples/scripted-agent", "../internal/mock/mock-gh").CombinedOutput(); err != nil {
 		return fmt.Errorf("build the tools: %w\n%s", err, out)
 	}
 	return os.Rename(filepath.Join(binaries, "scripted-agent"), filepath.Join(binaries, "claude"))
@@ -69,7 +69,7 @@ func setup(env *testscript.Env) error {
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
 		"FIXTURES="+filepath.Join(here, "fixtures"), "CHECKOUT="+filepath.Dir(here),
 		"SCRIPTED_AGENT="+filepath.Join(here, "fixtures", "agent"), "SCRIPTED_AGENT_USD=0.01",
-		"THROUGHLINE_GATE_BACKOFF_BASE=0",
+		"THROUGHLINE_GATE_BACKOFF_BASE=0", "REAL_GH="+os.Getenv("REAL_GH"),
 	)
 	if err := os.MkdirAll(home, 0o755); err != nil {
 		return err

@@ -1,0 +1,56 @@
+package githubapi
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+)
+
+// route finds the endpoint for a request and calls it with the request's JSON fields.
+func (s *state) route(r *http.Request) (answer any, err error) {
+	var fields object
+	if err := json.NewDecoder(r.Body).Decode(&fields); err != nil && !errors.Is(err, io.EOF) {
+		return nil, refuse(http.StatusBadRequest, "Problems parsing JSON")
+	}
+	mux := http.NewServeMux()
+	for pattern, endpoint := range map[string]func(*http.Request, object) (any, error){
+		"POST /graphql":                                s.graphQL,
+		"GET /repos/o/r/pulls/{number}":                s.onPull(func(*pull, object) error { return nil }),
+		"PATCH /repos/o/r/pulls/{number}":              s.onPull(s.edit),
+		"PUT /repos/o/r/pulls/{number}/merge":          s.onPull(func(p *pull, in object) error { return s.merge(p, in.text("merge_method"), in.text("sha")) }),
+		"DELETE /repos/o/r/git/refs/heads/{branch...}": s.deleteBranch,
+	} {
+		mux.HandleFunc(pattern, func(_ http.ResponseWriter, r *http.Request) { answer, err = endpoint(r, fields) })
+	}
+	if _, pattern := mux.Handler(r); pattern == "" {
+		return nil, refuse(http.StatusNotFound, "Not Found")
+	}
+	mux.ServeHTTP(nil, r)
+	return answer, err
+}
+
+func (s *state) onPull(act func(*pull, object) error) func(*http.Request, object) (any, error) {
+	return func(r *http.Request, fields object) (any, error) {
+		p, err := s.pull(r.PathValue("number"))
+		if err != nil {
+			return nil, err
+		}
+		err = act(p, fields)
+		return object{
+			"number": p.Number, "html_url": p.url(), "title": p.Title, "body": p.Body, "merged": p.State == merged,
+			"state": strings.ToLower(strings.Replace(string(p.State), string(merged), string(closed), 1)),
+			"head":  object{"ref": p.Head, "sha": p.Commit}, "base": object{"ref": p.Base},
+		}, err
+	}
+}
+
+func (s *state) deleteBranch(r *http.Request, _ object) (any, error) {
+	branch := r.PathValue("branch")
+	if s.tip(branch) == "" {
+		return nil, refuse(http.StatusUnprocessableEntity, "Reference does not exist")
+	}
+	_, err := git(s.dir, "update-ref", "-d", "refs/heads/"+branch)
+	return object{}, err
+}

@@ -1,0 +1,76 @@
+package githubapi
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+)
+
+// graphQL reports errors in the body, with the status 200.
+func (s *state) graphQL(_ *http.Request, request object) (any, error) {
+	variables, _ := request["variables"].(map[string]any)
+	data, err := execute(request.text("query"), variables, s.root())
+	if err != nil {
+		return object{"errors": []object{{"message": err.Error()}}}, nil
+	}
+	return object{"data": data}, nil
+}
+
+// root holds the queries and the mutations.
+func (s *state) root() object {
+	return object{
+		"__type": object{"fields": []object{}},
+		"viewer": object{"login": "dev"},
+		"repository": object{
+			"id": "R", "name": "r", "owner": object{"login": "o"}, "viewerPermission": "WRITE",
+			"defaultBranchRef": object{"name": "main"},
+			"pullRequests":     resolver(s.listPulls),
+			"pullRequest": resolver(func(args object) (any, error) {
+				number, _ := json.Marshal(args["number"])
+				p, err := s.pull(string(number))
+				if err != nil {
+					return nil, err
+				}
+				return s.node(p), nil
+			}),
+		},
+		"createPullRequest": resolver(func(args object) (any, error) {
+			in := args.input()
+			p, err := s.create(pull{Head: in.text("headRefName"), Base: in.text("baseRefName"), Title: in.text("title"), Body: in.text("body")})
+			if err != nil {
+				return nil, err
+			}
+			return object{"pullRequest": s.node(p)}, nil
+		}),
+		"mergePullRequest": resolver(func(args object) (any, error) {
+			in := args.input()
+			p, err := s.pull(in.text("pullRequestId"))
+			if err != nil {
+				return nil, err
+			}
+			return object{}, s.merge(p, in.text("mergeMethod"), in.text("expectedHeadOid"))
+		}),
+	}
+}
+
+func (s *state) listPulls(args object) (any, error) {
+	states, _ := args["states"].([]any)
+	fits := func(key, value string) bool { return args.text(key) == "" || args.text(key) == value }
+	var nodes []object
+	for _, p := range slices.Backward(s.Pulls) {
+		if fits("headRefName", p.Head) && fits("baseRefName", p.Base) && (states == nil || slices.Contains(states, any(string(p.State)))) {
+			nodes = append(nodes, s.node(p))
+		}
+	}
+	return connection(nodes), nil
+}
+
+func (s *state) node(p *pull) object {
+	rollup := resolver(func(object) (any, error) { return s.rollup(p.Commit) })
+	return object{
+		"__typename": "PullRequest", "id": p.id(), "number": p.Number, "url": p.url(), "state": p.State, "title": p.Title, "body": p.Body,
+		"headRefName": p.Head, "baseRefName": p.Base, "headRefOid": p.Commit,
+		"isCrossRepository": false, "headRepositoryOwner": object{"login": "o"}, "mergeStateStatus": "CLEAN",
+		"commits": connection([]object{{"commit": object{"oid": p.Commit, "statusCheckRollup": rollup}}}),
+	}
+}
