@@ -19,8 +19,9 @@ type merger struct {
 
 // conflict is a merge that needs a decision.
 type conflict struct {
-	theirs git.Hash
-	files  []string
+	theirs   git.Hash
+	files    []string
+	squashed []git.Hash // flips that theirs holds, though its history does not say so
 }
 
 func (c *conflict) Error() string {
@@ -53,9 +54,17 @@ func (m merger) merge(ctx context.Context, ours, theirs git.Hash, message string
 		return "", err
 	}
 	if len(conflicts) > 0 {
-		return "", &conflict{theirs, conflicts}
+		return "", &conflict{theirs, conflicts, commitsOf(squashed)}
 	}
 	return m.repo.Commit(ctx, m.signing, tree, message, ours, theirs)
+}
+
+// byHand returns the commit for a person to merge. Merging theirs itself would bring back what the branch removed.
+func (m merger) byHand(ctx context.Context, c *conflict) (git.Hash, error) {
+	if len(c.squashed) == 0 {
+		return c.theirs, nil
+	}
+	return m.repo.Commit(ctx, m.signing, c.theirs+"^{tree}", "Record the work that was squashed or rebased", append([]git.Hash{c.theirs}, c.squashed...)...)
 }
 
 // flipsBelow sorts the flips that tip holds and target does not, newest first:
@@ -76,18 +85,24 @@ func (m merger) flipsBelow(ctx context.Context, tip, target git.Hash) (squashed,
 	return squashed, open, err
 }
 
+// implementedOn reports for each flip whether commit shows its effect. The rebuild of an implemented
+// document has none, and taking it for merged would drop its work.
 func implementedOn(ctx context.Context, repo git.Repo, commit git.Hash, flips []Flip) ([]bool, error) {
 	var names []string
 	for _, flip := range flips {
-		names = append(names, string(commit)+":"+flip.Path)
+		names = append(names, string(flip.Document), string(commit)+":"+flip.Path)
 	}
 	files, err := repo.Objects(ctx, names...)
-	landed := make([]bool, len(flips))
-	for i, file := range files {
-		d, _ := doc.Peek(flips[i].Path, file.Data) // one that cannot be read has no status
-		landed[i] = d.Status == doc.Implemented
+	if err != nil {
+		return nil, err
 	}
-	return landed, err
+	landed := make([]bool, len(flips))
+	for i, flip := range flips {
+		before, _ := doc.Peek(flip.Path, files[2*i].Data) // one that cannot be read has no status
+		now, _ := doc.Peek(flip.Path, files[2*i+1].Data)
+		landed[i] = before.Status != doc.Implemented && now.Status == doc.Implemented
+	}
+	return landed, nil
 }
 
 func commitsOf(flips []Flip) (commits []git.Hash) {

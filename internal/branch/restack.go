@@ -49,7 +49,9 @@ func Restack(ctx context.Context, j *job.Job, overrides config.Overrides) (job.V
 	}
 	if c, ok := errors.AsType[*conflict](err); ok {
 		j.Head = tip
-		return job.Say(job.Blocked, "%v", c).Because(job.IntegrationConflict).Then("git switch %s && git merge %s, resolve it and commit", text.Quote(j.Branch), c.theirs.Short()), nil
+		theirs, err := m.byHand(ctx, c)
+		return job.Say(job.Blocked, "%v", c).Because(job.IntegrationConflict).
+			Then("git switch %s && git merge %s, resolve it, commit and restack again", text.Quote(j.Branch), theirs.Short()), err
 	}
 	return job.Say(job.Pass, "%s is merged, so it now stands on %s", was, cmp.Or(j.Below(), j.Integration.Branch)), err
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,22 +14,29 @@ import (
 // pull request is merged, and may close the next one when its base is deleted.
 func (r *Report) writeMergePlan(out *strings.Builder) {
 	var steps []string
-	planned, stacked := map[string]bool{}, false
+	planned, stacked, restack := map[string]bool{}, false, text.Code(r.Command("implement-restack"))
 	for _, e := range r.entries {
-		unfinished := func(other *record.Entry) bool { return other.Branch == e.Branch && other.Status != record.Done }
-		if e.Mode == job.Here || e.Branch == "" || planned[e.Branch] || slices.ContainsFunc(r.entries, unfinished) {
+		sharing := slices.DeleteFunc(slices.Clone(r.entries), func(other *record.Entry) bool { return other.Branch != e.Branch })
+		unfinished := slices.ContainsFunc(sharing, func(other *record.Entry) bool { return other.Status != record.Done })
+		if e.Mode == job.Here || e.Branch == "" || planned[e.Branch] || unfinished {
 			continue
 		}
-		for _, earlier := range slices.Backward(e.Onto) {
-			if !planned[earlier.Branch] {
-				steps, planned[earlier.Branch] = append(steps, fmt.Sprintf("Merge %s, which an earlier run built.", text.Code(earlier.Branch))), true
+		target := text.Code(e.Integration.Branch)
+		for _, member := range sharing {
+			for _, earlier := range slices.Backward(member.Onto) {
+				if !planned[earlier.Branch] { // it may be stacked itself
+					steps = append(steps, fmt.Sprintf("Run %s. Merge %s, which an earlier run built, into %s.", restack, text.Code(earlier.Branch), target))
+					planned[earlier.Branch], stacked = true, true
+				}
 			}
 		}
-		name, target := words(cmp.Or(e.PullRequest, "the branch"))+" ("+text.Code(e.Branch)+")", text.Code(e.Integration.Branch)
+		name := text.Code(e.Branch)
+		if e.PullRequest != "" {
+			name = words(e.PullRequest) + " (" + name + ")"
+		}
 		step := fmt.Sprintf("Merge %s into %s.", name, target)
 		if below := e.Below(); below != "" {
-			stacked = true
-			step = fmt.Sprintf("Run %s, which retargets %s from %s to %s. Merge it. Only now delete %[3]s.", text.Code(r.Command("implement-restack")), name, text.Code(below), target)
+			step, stacked = fmt.Sprintf("Run %s. %s Only now delete %s.", restack, step, text.Code(below)), true
 		}
 		steps, planned[e.Branch] = append(steps, step), true
 	}
@@ -42,7 +48,8 @@ func (r *Report) writeMergePlan(out *strings.Builder) {
 		fmt.Fprintf(out, "%d. %s\n", i+1, step)
 	}
 	if stacked {
-		out.WriteString("\nKeep this order. Merging does not retarget the next pull request, which would otherwise land on the old branch, and deleting " +
-			"that branch first may close it. A merge commit keeps the stack intact; after a squash or rebase merge, the restack also repairs the next branch.\n")
+		out.WriteString("\nKeep this order. Merging does not retarget the next pull request; the restack does. Without it that one would land on the old branch, " +
+			"and deleting the old branch may close it. A merge commit keeps the stack intact. After a squash or rebase merge the restack adds a merge commit " +
+			"to the next branch, so merge or squash that one, but do not rebase it.\n")
 	}
 }
