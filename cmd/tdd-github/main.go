@@ -22,7 +22,7 @@ func (publish) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	return t.Serve(jobs, job.Publish, github.Publisher{Jobs: jobs}.Publish)
+	return t.Serve(jobs, job.Publish, github.Branches{Jobs: jobs}.Publish)
 }
 
 func (retarget) Run(t *cli.Tool) error { return t.Pipe(job.Publish, github.Retarget) }

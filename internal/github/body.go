@@ -2,6 +2,7 @@ package github
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"makegood/internal/job"
@@ -14,38 +15,77 @@ const longestBody = 65536
 
 // What people write outside these marks is kept.
 const (
-	opening = "<!-- makegood:begin -->\n"
+	opening = "<!-- makegood:begin -->"
 	closing = "<!-- makegood:end -->"
 )
 
-// withProof puts the jobs' proof in a body, in place of an earlier one.
-func withProof(body string, jobs []*job.Job, charges []job.Charge) string {
-	before, rest, _ := strings.Cut(strings.ReplaceAll(body, "\r\n", "\n"), opening)
-	after := ""
-	if at := strings.LastIndex(rest, closing); at >= 0 {
-		after = rest[at+len(closing):]
-	}
-	if rest == "" && before != "" {
-		before += "\n\n"
-	}
-	room := longestBody - len(before+opening+closing+after)
+// dossier is the proof for the jobs of one branch.
+type dossier struct {
+	jobs    []*job.Job
+	charges []job.Charge
+	secrets text.Secrets
+}
+
+// into puts the proof in a body, in place of an earlier one.
+func (d dossier) into(body string) string {
+	before, after := around(body)
+	room := longestBody - len(before+opening+"\n"+closing+after)
 	var all strings.Builder
-	for i, j := range jobs {
-		all.WriteString(fit(sections(j, job.Total(charges, j.Slug)), (room-all.Len())/(len(jobs)-i)))
+	for i, j := range d.jobs {
+		all.WriteString(d.fit(j, (room-all.Len())/(len(d.jobs)-i)))
 	}
 	if all.Len() == 0 {
 		return body
 	}
-	return before + opening + all.String() + closing + after
+	return before + opening + "\n" + all.String() + closing + after
 }
 
-// sections is the proof, with what matters most first.
-func sections(j *job.Job, spend job.Spend) []string {
+// around returns what people wrote. Beside a mark that has lost its partner, all of the text may be theirs.
+func around(body string) (before, after string) {
+	for end := strings.LastIndex(body, closing); end >= 0; end = strings.LastIndex(body[:end], closing) {
+		if start := strings.LastIndex(body[:end], opening); start >= 0 && !strings.Contains(body[start:end], closing) {
+			return body[:start], body[end+len(closing):]
+		}
+	}
+	if body != "" {
+		body += "\n\n"
+	}
+	return body, ""
+}
+
+// fit shortens output and diffs first, so that one long diff does not push out the exceptions and
+// findings. Then it leaves out whole sections, since a cut could open a code block.
+func (d dossier) fit(j *job.Job, room int) string {
+	const notice = "Part of the proof did not fit here. It is in the run's report.md.\n\n"
+	if whole := strings.Join(d.sections(j, longestBody), ""); len(whole) <= room {
+		return whole
+	}
+	if room -= len(notice); room < 0 {
+		return ""
+	}
+	var sections []string
+	for _, longestQuote := range []int{4000, 400, 1} {
+		if sections = d.sections(j, longestQuote); len(strings.Join(sections, "")) <= room {
+			break
+		}
+	}
+	var kept strings.Builder
+	for _, section := range sections {
+		if kept.Len()+len(section) <= room {
+			kept.WriteString(section)
+		}
+	}
+	return kept.String() + notice
+}
+
+// sections is one job's proof, with what matters most first.
+func (d dossier) sections(j *job.Job, longestQuote int) []string {
+	j = d.shown(j, longestQuote)
 	var summary strings.Builder
-	fmt.Fprintf(&summary, "## %s\n\nImplements %s. The gates judged %s; the commit after that only marks the document implemented. Agents cost %s.\n\n",
-		text.Inline(j.Title), text.Code(j.Path), text.Code(j.Base.Short()+".."+j.Head.Short()), proof.Cost(spend))
+	fmt.Fprintf(&summary, "## %s\n\nImplements %s. The gates judged %s; the commit after that, %s, only marks the document implemented. Agents cost %s.\n\n",
+		text.Inline(j.Title), text.Code(j.Path), text.Code(j.Base.Short()+".."+j.Head.Short()), text.Code(j.Flip.Short()), proof.Cost(job.Total(d.charges, j.Slug)))
 	if below := j.Below(); below != "" {
-		fmt.Fprintf(&summary, "Built on %s, so merge that first.\n\n", text.Code(below))
+		fmt.Fprintf(&summary, "It was built on %s, and is to be merged after that.\n\n", text.Code(below))
 	}
 	summary.WriteString("| Gate | Verdict | |\n|---|---|---|\n")
 	for _, stage := range j.Stages() {
@@ -57,23 +97,9 @@ func sections(j *job.Job, spend job.Spend) []string {
 	if coverage := proof.Coverage(j); coverage != "" {
 		all = append(all, "### Requirement coverage\n\nThe reviewer's map, with its citations checked. A gap does not stop the flip; it is for you to judge.\n\n"+coverage)
 	}
-	return append(all, proof.Gates(j)...)
-}
-
-// fit leaves out whole sections, since a cut could open a code block and let the text in it loose.
-func fit(sections []string, room int) string {
-	const notice = "Part of the proof did not fit here. It is in the run's report.md.\n\n"
-	var kept strings.Builder
-	cut := false
-	for _, section := range sections {
-		if kept.Len()+len(section)+len(notice) <= room {
-			kept.WriteString(section)
-		} else {
-			cut = true
-		}
+	all = slices.Concat(all, proof.Gates(j))
+	for i, section := range all {
+		all[i] = defuse(section)
 	}
-	if cut && len(notice) <= room {
-		kept.WriteString(notice)
-	}
-	return kept.String()
+	return all
 }

@@ -1,14 +1,11 @@
-// Package github opens and updates pull requests through gh. It never merges one.
+// Package github opens and updates pull requests through gh. Only Ship merges one.
 package github
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,44 +13,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/proc"
-	"makegood/internal/text"
 )
-
-// forge is one repository on GitHub.
-type forge struct{ host, name, dir string }
-
-var remoteAddress = text.Pattern(`^(?:\w+://)?(?:[^@/]+@)?([\w.-]+)(?::\d+)?[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
-
-// findForge goes by GH_REPO, then origin, then any other remote. The second result says why there is none.
-func findForge(ctx context.Context, repo git.Repo) (f forge, absent string, err error) {
-	remotes, err := repo.Remotes(ctx)
-	origin := slices.IndexFunc(remotes, func(r git.Remote) bool { return r.Name == "origin" })
-	if origin < 0 {
-		return f, "there is no remote named origin", err
-	}
-	f = forge{host: cmp.Or(os.Getenv("GH_HOST"), "github.com"), dir: repo.Dir}
-	if parts := strings.Split(os.Getenv("GH_REPO"), "/"); len(parts) >= 2 {
-		if f.name = strings.Join(parts[len(parts)-2:], "/"); len(parts) == 3 {
-			f.host = parts[0]
-		}
-	}
-	for _, remote := range append([]git.Remote{remotes[origin]}, remotes...) {
-		match := remoteAddress().FindStringSubmatch(remote.URL)
-		if f.name == "" && match != nil && (match[1] == f.host || strings.Contains(match[1], "github")) {
-			// Anything else is an ssh alias for the usual host, such as github-work.
-			if f.name = match[2]; strings.Contains(match[1], ".") && !strings.Contains(match[1], "github.com") {
-				f.host = match[1]
-			}
-		}
-	}
-	switch {
-	case f.name == "":
-		return f, "no remote is on GitHub", nil
-	case !proc.Found("gh"):
-		return f, "gh is not installed", nil
-	}
-	return f, "", nil
-}
 
 func (f forge) gh(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
 	env := append(proc.ToolEnv(), "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1", "CLICOLOR_FORCE=0")
@@ -80,28 +40,40 @@ type pull struct {
 	State    pullState `json:"state"`
 	URL      string    `json:"url"`
 	Base     string    `json:"baseRefName"`
+	Commit   git.Hash  `json:"headRefOid"`
 	Title    string    `json:"title"`
 	Body     string    `json:"body"`
 	FromFork bool      `json:"isCrossRepository"`
 }
 
+// carries tells a pull request of this build from an earlier one's with the same branch name.
+// Its last commit may never have been fetched, so the proof in its body counts too.
+func (p pull) carries(ctx context.Context, repo git.Repo, flip git.Hash) bool {
+	held, _ := repo.Contains(ctx, p.Commit, flip)
+	return held || strings.Contains(p.Body, flip.Short())
+}
+
+func (f forge) read(ctx context.Context, into any, args ...string) error {
+	out, err := f.gh(ctx, nil, append(args, f.repoFlag())...)
+	if err == nil {
+		if err = json.Unmarshal(out, into); err != nil {
+			err = fmt.Errorf("read what gh %s printed: %w", strings.Join(args[:2], " "), err)
+		}
+	}
+	return err
+}
+
 // pullOf returns the branch's open pull request, or else its newest; it has no State if there is none.
 // The base is no filter: a stacked one's changes, and gh would happily open a second.
 func (f forge) pullOf(ctx context.Context, branch string) (best pull, err error) {
-	out, err := f.gh(ctx, nil, "pr", "list", f.repoFlag(), "--head="+branch, "--state=all", "--limit=100", "--json=number,state,url,baseRefName,title,body,isCrossRepository")
-	if err != nil {
-		return best, err
-	}
 	var pulls []pull
-	if err := json.Unmarshal(out, &pulls); err != nil {
-		return best, fmt.Errorf("read what gh pr list printed: %w", err)
-	}
+	err = f.read(ctx, &pulls, "pr", "list", "--head="+branch, "--state=all", "--limit=100", "--json=number,state,url,baseRefName,headRefOid,title,body,isCrossRepository")
 	for _, p := range pulls {
 		if !p.FromFork && best.State != open && (p.State == open || p.Number > best.Number) {
 			best = p
 		}
 	}
-	return best, nil
+	return best, err
 }
 
 func (f forge) create(ctx context.Context, head string, p pull) (url string, err error) {

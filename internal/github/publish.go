@@ -6,48 +6,81 @@ import (
 	"fmt"
 	"slices"
 
+	"makegood/internal/checkout"
 	"makegood/internal/config"
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/project"
 	"makegood/internal/text"
 )
 
-// Publisher gives each branch of a set of jobs one pull request.
-type Publisher struct{ Jobs []*job.Job }
+// Branches is the jobs of a pipe. Those that share a branch share a pull request.
+type Branches struct{ Jobs []*job.Job }
 
-// Publish pushes the job's branch and opens its pull request, or adopts the one that it has.
-func (p Publisher) Publish(ctx context.Context, j *job.Job, _ config.Overrides) (job.Verdict, error) {
-	group := slices.DeleteFunc(slices.Clone(p.Jobs), func(other *job.Job) bool { return other.Branch != j.Branch })
-	first, last := group[0], group[len(group)-1]
-	if done := first.Verdicts[job.Publish]; j != first && done != nil {
-		j.PullRequest = first.PullRequest
+// once does a stage's work for the first job of each branch, and gives the others its verdict.
+func (b Branches) once(j *job.Job, stage job.Stage, work func(group []*job.Job) (job.Verdict, error)) (job.Verdict, error) {
+	group := slices.DeleteFunc(slices.Clone(b.Jobs), func(other *job.Job) bool { return other.Branch != j.Branch })
+	for _, member := range group {
+		if member.Flip == "" {
+			return job.Verdict{}, fault.Input("pipe it through the gates and `tdd-branch flip` first", "%s is not flipped", member.Slug)
+		}
+	}
+	if done := group[0].Verdicts[stage]; j != group[0] && done != nil {
+		j.PullRequest = group[0].PullRequest
 		return done.Copy(), nil
 	}
-	if at := slices.IndexFunc(group, func(other *job.Job) bool { return other.Flip == "" }); at >= 0 {
-		return job.Verdict{}, fault.Input("pipe it through the gates and `tdd-branch flip` first", "%s is not flipped", group[at].Slug)
-	}
+	return work(group)
+}
+
+// Publish pushes the job's branch and opens its pull request, or adopts the one that it has.
+func (b Branches) Publish(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	return b.once(j, job.Publish, func(group []*job.Job) (job.Verdict, error) { return publish(ctx, group, overrides) })
+}
+
+func publish(ctx context.Context, group []*job.Job, overrides config.Overrides) (job.Verdict, error) {
+	j, flip := group[0], group[len(group)-1].Flip
 	if j.Mode == job.Here {
 		return job.Say(job.Skip, "MODE=here opens no pull request"), nil
 	}
-	title := text.Line(first.Title, 200)
+	title := text.Line(cmp.Or(j.Title, j.Slug), 200)
 	if len(group) > 1 {
 		title += fmt.Sprintf(" (and %d more)", len(group)-1)
 	}
 	f, absent, err := findForge(ctx, j.Repo)
 	if err != nil || absent != "" {
 		return job.Say(job.Skip, "%s, so nothing was pushed", absent).Then("git push -u origin %s && gh pr create --head %[1]s --base %s --title %s --fill",
-			text.Quote(j.Branch), text.Quote(cmp.Or(first.Below(), j.Integration.Branch)), text.Quote(title)), err
+			text.Quote(j.Branch), text.Quote(cmp.Or(j.Below(), j.Integration.Branch)), text.Quote(title)), err
 	}
 	existing, err := f.pullOf(ctx, j.Branch)
 	if err != nil {
 		return job.Verdict{}, err
 	}
+	if existing.State != open && !existing.carries(ctx, j.Repo, flip) {
+		existing = pull{}
+	}
+	if existing.State == merged {
+		j.PullRequest = existing.URL
+		return job.Say(job.Pass, "%s is already merged", existing.URL), nil
+	}
 	charges, err := job.Charges(j.Run)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	return f.settle(ctx, first, last.Flip, existing, pull{Title: title, Body: withProof(existing.Body, group, charges)})
+	secrets, err := secretsOf(ctx, j, overrides)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	d := dossier{group, charges, secrets}
+	return f.settle(ctx, j, flip, existing, pull{Title: d.hide(title), Body: d.into(existing.Body)})
+}
+
+func secretsOf(ctx context.Context, j *job.Job, overrides config.Overrides) (text.Secrets, error) {
+	p, err := project.Load(ctx, j, overrides)
+	if err != nil {
+		return nil, err
+	}
+	return checkout.NewBench(j, p).Secrets(ctx)
 }
 
 // Retarget makes a restacked branch's pull request follow it. A branch that has none gets none.
@@ -61,12 +94,13 @@ func Retarget(ctx context.Context, j *job.Job, _ config.Overrides) (job.Verdict,
 			Then("git push origin %s, and make %s the base of its pull request", text.Quote(j.Branch), cmp.Or(j.Below(), j.Integration.Branch)), err
 	}
 	existing, err := f.pullOf(ctx, j.Branch)
-	if err != nil || existing.State == "" {
+	if err != nil || existing.State != open && !existing.carries(ctx, j.Repo, j.Flip) {
 		return job.Say(job.Skip, "the branch has no pull request"), err
 	}
 	return f.settle(ctx, j, j.Head, existing, existing)
 }
 
+// settle leaves the branch at tip with one open pull request, unless a person has ended it.
 func (f forge) settle(ctx context.Context, j *job.Job, tip git.Hash, existing, wanted pull) (verdict job.Verdict, err error) {
 	// A pull request onto a branch that is merged, or was never published, would land nowhere.
 	if wanted.Base = j.Integration.Branch; j.Below() != "" {
@@ -78,11 +112,12 @@ func (f forge) settle(ctx context.Context, j *job.Job, tip git.Hash, existing, w
 			wanted.Base = j.Below()
 		}
 	}
+	// One that was closed by the loss of its base, or merged into a branch that was already merged, is replaced.
 	j.PullRequest = existing.URL
 	switch {
-	case existing.State == merged:
+	case existing.State == merged && existing.Base == wanted.Base:
 		return job.Say(job.Pass, "%s is already merged", existing.URL), nil
-	case existing.State == closed && existing.Base == wanted.Base: // otherwise it was closed by the loss of its base
+	case existing.State == closed && (existing.Base == wanted.Base || onOrigin(ctx, j.Repo, existing.Base) != ""):
 		return job.Say(job.Skip, "somebody closed %s, so it is left closed", existing.URL), nil
 	}
 	if err := push(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: tip}); err != nil {
@@ -95,14 +130,19 @@ func (f forge) settle(ctx context.Context, j *job.Job, tip git.Hash, existing, w
 	return job.Say(job.Pass, "opened %s, onto %s", j.PullRequest, wanted.Base), err
 }
 
+// onOrigin is where the branch was when it was last fetched, or "".
+func onOrigin(ctx context.Context, repo git.Repo, branch string) git.Hash {
+	commit, _ := repo.Resolve(ctx, "refs/remotes/origin/"+branch)
+	return commit
+}
+
 func push(ctx context.Context, repo git.Repo, ref git.Ref) error {
 	err := repo.Push(ctx, ref)
-	if err != nil { // somebody may have added to it since
-		if there, _ := repo.Resolve(ctx, "refs/remotes/origin/"+ref.Branch); there != "" {
-			if pushed, _ := repo.Contains(ctx, there, ref.Commit); pushed {
-				return nil
-			}
-		}
+	if err == nil {
+		return nil
 	}
-	return err
+	if added, _ := repo.Contains(ctx, onOrigin(ctx, repo, ref.Branch), ref.Commit); added { // somebody has pushed more since
+		return nil
+	}
+	return fault.New("mend what git reports; makegood never pushes by force", "%w", err)
 }
