@@ -92,6 +92,10 @@ func (r Repo) DropStaleLocks() {
 	if dir := r.OwnDir(); dir != "" {
 		_ = os.Remove(filepath.Join(dir, "index.lock"))
 		_ = os.Remove(filepath.Join(dir, "HEAD.lock"))
+		head, _ := os.ReadFile(filepath.Join(dir, "HEAD"))
+		if branch, attached := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: "); attached {
+			_ = os.Remove(filepath.Join(r.Common, branch+".lock"))
+		}
 	}
 }
 

@@ -161,13 +161,16 @@ func Keep(ctx context.Context, args []string) (int, error) {
 	return 130, nil
 }
 
-// WithParent ends ctx when the process that started this one is gone.
+// WithParent ends ctx when the process that started this one is gone, or is a make that has been interrupted.
 func WithParent(ctx context.Context) context.Context {
 	ctx, cancel := context.WithCancel(ctx)
 	parent := os.Getppid()
+	if proc.Orphaned() {
+		cancel()
+	}
 	go func() {
 		defer cancel()
-		for ctx.Err() == nil && os.Getppid() == parent {
+		for ctx.Err() == nil && os.Getppid() == parent && !proc.IsInterruptedMake(parent) {
 			time.Sleep(100 * time.Millisecond)
 		}
 	}()

@@ -2,15 +2,16 @@ package proc
 
 import (
 	"os"
+	"slices"
 	"syscall"
 	"time"
 )
 
 // entry is one process.
 type entry struct {
-	pid, parent, session int
-	name                 string
-	zombie               bool
+	pid, parent, group, session int
+	name                        string
+	zombie                      bool
 }
 
 // End ends pid and its descendants, whatever groups and sessions they moved to.
@@ -41,17 +42,19 @@ func end(known map[int]bool, session int) {
 			_ = syscall.Kill(p.pid, syscall.SIGTERM)
 		}
 	}
-	for _, p := range frozen {
-		_ = syscall.Kill(p.pid, syscall.SIGCONT)
-	}
+	// Agents and tests, which have groups of their own, wake last: their watchers must hear of the end before they see it.
+	near := func(p entry) bool { return p.group == syscall.Getpgrp() || p.group == session }
 	for start := time.Now(); len(frozen) > 0 && time.Since(start) < 2*grace; time.Sleep(5 * time.Millisecond) {
 		left := family(known, session)
 		if len(left) == 0 {
 			return
 		}
+		watched := time.Since(start) < grace/4 && slices.ContainsFunc(left, near)
 		for _, p := range left {
 			if time.Since(start) > grace {
 				_ = syscall.Kill(p.pid, syscall.SIGKILL)
+			} else if near(p) || !watched {
+				_ = syscall.Kill(p.pid, syscall.SIGCONT)
 			}
 		}
 	}

@@ -12,9 +12,18 @@ func table() (all []entry) {
 	for _, p := range processes {
 		pid := int(p.Proc.P_pid)
 		session, _ := unix.Getsid(pid)
-		all = append(all, entry{pid, int(p.Eproc.Ppid), session, unix.ByteSliceToString(p.Proc.P_comm[:]), p.Proc.P_stat == zombie})
+		all = append(all, entry{pid, int(p.Eproc.Ppid), int(p.Eproc.Pgid), session, unix.ByteSliceToString(p.Proc.P_comm[:]), p.Proc.P_stat == zombie})
 	}
 	return all
 }
 
 func mayHaveDescendants() bool { return true }
+
+// signalsOf gives a process's name, and the mask of the signals that it catches or ignores.
+func signalsOf(pid int) (name string, handled uint64) {
+	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return "", 0
+	}
+	return unix.ByteSliceToString(p.Proc.P_comm[:]), uint64(p.Proc.P_sigcatch | p.Proc.P_sigignore)
+}

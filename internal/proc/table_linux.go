@@ -50,12 +50,28 @@ func table() (all []entry) {
 			continue
 		}
 		parent, _ := strconv.Atoi(fields[1])
+		group, _ := strconv.Atoi(fields[2])
 		session, _ := strconv.Atoi(fields[3])
-		all = append(all, entry{pid, parent, session, stat[open+1 : shut], fields[0] == "Z"})
+		all = append(all, entry{pid, parent, group, session, stat[open+1 : shut], fields[0] == "Z"})
 	}
 	return all
 }
 
 func mayHaveDescendants() bool {
 	return unix.Waitid(unix.P_ALL, 0, &unix.Siginfo{}, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) == nil
+}
+
+// signalsOf gives a process's name, and the mask of the signals that it catches or ignores.
+func signalsOf(pid int) (name string, handled uint64) {
+	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status") // empty if it has just ended
+	for line := range strings.Lines(string(status)) {
+		switch key, value, _ := strings.Cut(strings.TrimSpace(line), ":\t"); key {
+		case "Name":
+			name = value
+		case "SigCgt", "SigIgn":
+			mask, _ := strconv.ParseUint(value, 16, 64)
+			handled |= mask
+		}
+	}
+	return name, handled
 }
