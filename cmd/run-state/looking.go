@@ -39,8 +39,9 @@ func (c status) Run(t *cli.Tool) error {
 	case err != nil:
 		return err
 	case c.CheckPaused:
+		dead := !run.Alive() // asked first, so that the entries are no older than the answer
 		entries, err := run.Entries()
-		for _, offer := range run.Offers(entries, !run.Alive()) {
+		for _, offer := range run.Offers(entries, dead) {
 			fmt.Println(offer)
 		}
 		return err

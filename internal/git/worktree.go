@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"makegood/internal/disk"
@@ -129,18 +130,19 @@ func (r Repo) FastForward(ctx context.Context, commit Hash) error {
 // Rewind moves the checked-out branch back to commit. The files in revert go
 // back too; those in unstage keep their content as uncommitted changes.
 func (r Repo) Rewind(ctx context.Context, commit Hash, revert, unstage []string) error {
-	restore := func(paths []string, where ...string) error {
+	each := func(paths []string, args ...string) error {
 		if len(paths) == 0 {
 			return nil
 		}
-		args := []string{"--literal-pathspecs", "restore", "--source=" + string(commit), "--pathspec-from-file=-", "--pathspec-file-nul"}
-		_, err := r.call(ctx, call{stdin: strings.Join(paths, "\x00")}, append(args, where...)...)
+		args = slices.Concat([]string{"--literal-pathspecs"}, args, []string{"--pathspec-from-file=-", "--pathspec-file-nul"})
+		_, err := r.call(ctx, call{stdin: strings.Join(paths, "\x00")}, args...)
 		return err
 	}
-	if err := r.do(ctx, "reset", "--quiet", "--soft", string(commit)); err != nil {
+	if err := errors.Join(each(revert, "restore", "--source="+string(commit), "--staged", "--worktree"), each(unstage, "reset", "--quiet", string(commit))); err != nil {
 		return err
 	}
-	return errors.Join(restore(revert, "--staged", "--worktree"), restore(unstage, "--staged"))
+	// The branch moves last, so that a rewind that was cut off is seen to be unfinished.
+	return r.do(ctx, "reset", "--quiet", "--soft", string(commit))
 }
 
 // Dirty lists the files with uncommitted changes, new ones included.

@@ -46,6 +46,11 @@ type JobStatus struct {
 
 // Look takes a snapshot.
 func Look(run *record.Run) (s Status, err error) {
+	if run.Standing() == record.Interrupted { // or it has ended since it was read
+		if now, err := record.Open(run.Dir); err == nil {
+			run.State = now.State
+		}
+	}
 	s = Status{Run: run.Name(), Dir: run.Dir, State: run.Standing()}
 	entries, err := run.Entries()
 	if err != nil {
@@ -103,7 +108,7 @@ var colours = map[record.Status]string{record.Done: "32", record.Failed: "31", r
 func (s Status) Text(rows int, colour bool) string {
 	var out strings.Builder
 	line := func(format string, args ...any) {
-		out.WriteString(text.Clip(fmt.Sprintf(format, args...), columns-1) + "\n")
+		out.WriteString(fit(fmt.Sprintf(format, args...), columns-1) + "\n")
 	}
 	state := map[bool]string{true: string(s.State), false: "no run is active; the last one is " + string(s.State)}[s.State == record.Running]
 	line("run %s: %s", s.Run, state)
@@ -135,6 +140,19 @@ func (s Status) Text(rows int, colour bool) string {
 	return out.String()
 }
 
+// fit clips s to a width. It takes most characters from Hangul up, emoji included, for two columns.
+func fit(s string, width int) string {
+	for at, c := range s {
+		if width--; c >= 0x1100 && (c < 0x2000 || c >= 0x2300) {
+			width--
+		}
+		if width < 0 || width == 0 && at+len(string(c)) < len(s) {
+			return s[:at] + "…"
+		}
+	}
+	return s
+}
+
 // within keeps the jobs around the first that is not done, when not all fit.
 func (s Status) within(rows int) []JobStatus {
 	room := max((rows-7)/2, 1)
@@ -154,7 +172,7 @@ type Screen struct {
 
 // Follow shows the run until it ends: in place on a terminal, and otherwise each time that something changes.
 func Follow(ctx context.Context, dir string, screen Screen, every time.Duration) error {
-	for last := ""; ; {
+	for last, drawn := "", 0; ; {
 		run, err := record.Open(dir)
 		if err != nil {
 			return err
@@ -164,7 +182,9 @@ func Follow(ctx context.Context, dir string, screen Screen, every time.Duration)
 			return err
 		}
 		if screen.Rows != nil {
-			_, err = io.WriteString(screen, "\x1b[H"+strings.ReplaceAll(s.Text(screen.Rows(), true), "\n", "\x1b[K\n")+"\x1b[J")
+			view := s.Text(screen.Rows(), true)
+			_, err = io.WriteString(screen, redraw(view, drawn, s.State == record.Running))
+			drawn = strings.Count(view, "\n")
 		} else if gist := s.gist(); gist != last {
 			_, err = io.WriteString(screen, s.Text(0, false)+"\n")
 			last = gist
@@ -178,6 +198,15 @@ func Follow(ctx context.Context, dir string, screen Screen, every time.Duration)
 		case <-time.After(every):
 		}
 	}
+}
+
+// redraw puts view in place of the last lines drawn. One that is to be replaced in turn must not wrap.
+func redraw(view string, drawn int, passing bool) string {
+	view = strings.Repeat("\x1b[A", drawn) + "\r\x1b[J" + view
+	if passing {
+		return "\x1b[?7l" + view + "\x1b[?7h"
+	}
+	return view
 }
 
 // gist is the snapshot without its clocks.
