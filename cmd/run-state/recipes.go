@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -38,6 +39,7 @@ func (c choose) Run(t *cli.Tool) error {
 	case c.Resume:
 		opening = record.ResumeRun
 	case !c.Fresh:
+		defer context.AfterFunc(t.Ctx, func() { os.Exit(130) })() // a read from the terminal cannot be cancelled
 		opening, err = record.Choose(repo, map[bool]io.Reader{true: os.Stdin}[cli.AtTerminal()], os.Stderr)
 	}
 	if err != nil {
@@ -82,8 +84,10 @@ func (c retry) Run(t *cli.Tool) error  { return c.goOn(t, true) }
 
 func (c Going) goOn(t *cli.Tool, recovering bool) error {
 	run, err := cli.RunFlag{}.Open(t)
-	if err != nil {
+	if errors.Is(err, record.ErrNoRun) {
 		return fault.Input(fault.Next(err), "nothing to resume: %w", err)
+	} else if err != nil {
+		return err
 	}
 	if err := run.Instruct(t.Ctx, record.Instruction{Answer: c.Answer, NoShip: c.NoShip}, cli.Terminal()); err != nil {
 		return err

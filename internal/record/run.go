@@ -132,12 +132,11 @@ func Open(dir string) (*Run, error) {
 
 // A job or a run that the record can no longer describe is better stopped than guessed at.
 func read[T any](path string, into *T, schema *int) error {
-	if err := disk.ReadJSON(path, into); err != nil {
-		return fault.New("put the file back, or start again with FRESH=1, which keeps the branches and skips what is built", "%w", err)
-	}
-	switch {
+	switch err := disk.ReadJSON(path, into); {
 	case *schema > Schema:
 		return fault.Input("upgrade makegood", "%s has format %d, and this version reads up to %d", path, *schema, Schema)
+	case err != nil:
+		return fault.New("put the file back, or start again with FRESH=1, which keeps the branches and skips what is built", "%w", err)
 	case *schema < 1:
 		return fault.New("put the file back, or start again with FRESH=1", "%s is damaged: it has no format version", path)
 	}
