@@ -1,0 +1,47 @@
+// Command bench times the tools and recipes at the usual size and at ten times
+// it. Every figure stands beside a baseline from the same run.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// benchmark is one thing to time at some size.
+type benchmark struct {
+	name, unit, baseline string
+	usual                int
+	// prepare builds the input, and returns a line of shell for the work and one for its baseline.
+	prepare func(w *world, size int) (work, baseline string)
+}
+
+func main() {
+	log.SetFlags(0)
+	lab := newLab()
+	defer lab.close()
+	fmt.Printf("%s/%s, %d cores. Each time is the median of %d runs.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), repeats)
+	fmt.Println("| What | Size | Time | Peak memory | Baseline | Ratio | Growth at 10x |\n|---|---|---|---|---|---|---|")
+	for _, b := range benchmarks {
+		if only := os.Args[1:]; len(only) > 0 && !slices.ContainsFunc(only, func(part string) bool { return strings.Contains(b.name, part) }) {
+			continue
+		}
+		var usual sample
+		for _, size := range []int{b.usual, 10 * b.usual} {
+			w := lab.newWorld()
+			work, baseline := b.prepare(w, size)
+			got, floor := w.measure(work), w.measure(baseline)
+			growth := ""
+			if size == b.usual {
+				usual = got
+			} else {
+				growth = fmt.Sprintf("%.1fx", got.seconds/usual.seconds)
+			}
+			fmt.Printf("| %s | %d %s | %.3f s | %d MB | %s | %.1fx | %s |\n", b.name, size, b.unit, got.seconds, got.megabytes, b.baseline, got.seconds/floor.seconds, growth)
+			w.remove()
+		}
+	}
+}
