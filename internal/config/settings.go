@@ -17,6 +17,7 @@ type Settings struct {
 	Patience
 	Rework
 	Ledgers
+	Ship
 	Plans
 	Packages
 	Tasks
