@@ -49,8 +49,8 @@ func publish(ctx context.Context, group []*job.Job, overrides config.Overrides) 
 	}
 	f, absent, err := findForge(ctx, j.Repo)
 	if err != nil || absent != "" {
-		return job.Say(job.Skip, "%s, so nothing was pushed", absent).Then("git push -u origin %s && gh pr create --head %[1]s --base %s --title %s --fill",
-			text.Quote(j.Branch), text.Quote(cmp.Or(j.Below(), j.Integration.Branch)), text.Quote(title)), err
+		return job.Say(job.Skip, "%s, so nothing was pushed", absent).Then("git push -u origin %s && gh pr create --head %[1]s --base %s --title %s --body %s",
+			text.Quote(j.Branch), text.Quote(cmp.Or(j.Below(), j.Integration.Branch)), text.Quote(title), text.Quote("Implements "+j.Path+".")), err
 	}
 	existing, err := f.pullOf(ctx, j.Branch)
 	if err != nil {

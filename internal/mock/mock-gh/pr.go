@@ -34,13 +34,12 @@ func (v prView) Run(c client) error {
 
 type prCreate struct {
 	Head, Base, Title string `required:""`
-	BodyFile          string `xor:"body" required:""`
-	Fill              bool   `xor:"body" required:""`
+	Body, BodyFile    string `xor:"body" required:""`
 }
 
 func (p prCreate) Run(c client) (err error) {
-	var body []byte
-	if !p.Fill {
+	body := []byte(p.Body)
+	if p.BodyFile != "" {
 		if body, err = read(p.BodyFile); err != nil {
 			return err
 		}
