@@ -40,6 +40,7 @@ func TestDecide(t *testing.T) {
 		"the budget is spent on a review":        {Facts{Failed: review, Spent: 3, Budget: 3}, Stop, job.BudgetExhausted},
 		"the budget is spent on red checks":      {Facts{Failed: checks, Spent: 3, Budget: 3}, Stop, job.RedChecks},
 		"the budget was lowered since":           {Facts{Failed: review, Spent: 3, Budget: 1}, Stop, job.BudgetExhausted},
+		"blockers that do not fall end it early": {Facts{Failed: review, Stuck: true, Spent: 1, Budget: 3}, Stop, job.Stuck},
 		"there is no budget":                     {Facts{Judged: true, Owed: 1}, Stop, job.BudgetExhausted},
 	} {
 		if action, cause := Decide(c.facts); action != c.action || cause != c.cause {
