@@ -35,7 +35,7 @@ func Open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verd
 	if c, ok := errors.AsType[*conflict](err); ok {
 		verdict = job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).Then("merge the work that it builds on into %s first", j.Integration.Branch)
 		if j.Worktree != "" {
-			verdict = verdict.Then("resolve it by hand: cd %s && git merge %s, then commit", text.Quote(j.Worktree), c.theirs.Short())
+			verdict = verdict.Then("resolve it by hand: cd %s && git merge %s, then commit", text.Quote(j.Worktree), c.toMerge(ctx, j, overrides).Short())
 		}
 		return verdict, nil
 	}
@@ -48,10 +48,21 @@ func Sync(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verd
 	if c, ok := errors.AsType[*conflict](err); ok {
 		j.Base, j.Unmerged = c.theirs, true
 		j.Owed = append(j.Owed, job.Finding{Severity: job.Major, Source: job.Sync, Lines: 20 * len(c.files), Summary: fmt.Sprintf(
-			"The work that this builds on has changed. Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge.", c.theirs, text.List(c.files))})
+			"The work that this builds on has changed. Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge.",
+			c.toMerge(ctx, j, overrides), text.List(c.files))})
 		return job.Say(job.Pass, "%v; a rework will resolve it", c), nil
 	}
 	return verdict, err
+}
+
+// toMerge is the commit to name in advice.
+func (c *conflict) toMerge(ctx context.Context, j *job.Job, overrides config.Overrides) git.Hash {
+	if settings, err := overrides.Load(ctx, j.Repo, j.Integration.Commit); err == nil {
+		if commit, err := (merger{j.Repo, settings.CommitTimeout.Duration()}).byHand(ctx, c); err == nil {
+			return commit
+		}
+	}
+	return c.theirs // plain advice is better than hiding the conflict
 }
 
 func open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
