@@ -1,0 +1,145 @@
+// Package modelapi stands in for the Messages API, so that tests can run the
+// real agent client with no key and no model.
+package modelapi
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+)
+
+// Every reply claims this usage, so a test can work out what the record must say.
+const (
+	InputTokens  = 1000
+	OutputTokens = 50
+)
+
+// Request is what the client asks of the model.
+type Request struct {
+	Client   string    `json:"-"` // what its base URL has after the host
+	Model    string    `json:"model"`
+	Messages []Message `json:"messages"`
+	Tools    []struct {
+		Name string `json:"name"`
+	} `json:"tools"`
+	Stream     bool              `json:"stream"`
+	Safeguards []json.RawMessage `json:"safeguards"` // in auto mode, the checks that it wants made
+}
+
+// Message is one side's contribution to the conversation.
+type Message struct {
+	Role    string  `json:"role"`
+	Content Content `json:"content"`
+}
+
+// Content is sent as a list of blocks, or as a string that stands for one.
+type Content []Block
+
+// Block is text, a tool call or a tool's result.
+type Block struct {
+	Type    string          `json:"type"`
+	Text    string          `json:"text,omitempty"`
+	ID      string          `json:"id,omitempty"`
+	Name    string          `json:"name,omitempty"`
+	Input   json.RawMessage `json:"input,omitempty"`
+	Content Content         `json:"content,omitempty"`
+}
+
+// UnmarshalJSON accepts both forms.
+func (c *Content) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]Block)(c))
+	}
+	*c = Content{{Type: "text"}}
+	return json.Unmarshal(data, &(*c)[0].Text)
+}
+
+func (c Content) String() string {
+	var parts []string
+	for _, block := range c {
+		parts = append(parts, block.Text+block.Content.String())
+	}
+	return strings.Join(parts, "\n")
+}
+
+// Reply is what the model does: say Text, call Tool, or fail with Status.
+type Reply struct {
+	Text    string            `json:"text"`
+	Tool    string            `json:"tool"`
+	Input   json.RawMessage   `json:"input"`
+	Flagged bool              `json:"flagged"` // auto mode's check refuses the call
+	Status  int               `json:"status"`
+	Header  map[string]string `json:"header"`
+}
+
+// Server answers each request as Model says.
+type Server struct {
+	Model func(Request) (Reply, error)
+	count atomic.Int64
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	client, found := strings.CutSuffix(r.URL.Path, "/v1/messages")
+	if !found || r.Method != http.MethodPost {
+		fail(w, http.StatusNotFound, "the mock serves only POST /v1/messages")
+		return
+	}
+	request := Request{Client: strings.TrimPrefix(client, "/")}
+	var reply Reply
+	err := json.NewDecoder(r.Body).Decode(&request)
+	if err == nil && !request.Stream {
+		err = fmt.Errorf("the mock only streams")
+	}
+	if err == nil {
+		reply, err = s.Model(request)
+	}
+	for name, value := range reply.Header {
+		w.Header().Set(name, value)
+	}
+	switch {
+	case err != nil:
+		fail(w, http.StatusBadRequest, err.Error())
+	case reply.Status != 0:
+		fail(w, reply.Status, http.StatusText(reply.Status))
+	default:
+		stream(w, s.count.Add(1), request, reply)
+	}
+}
+
+func fail(w http.ResponseWriter, status int, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	fmt.Fprintf(w, `{"type":"error","error":{"type":"api_error","message":%s}}`, quote(message))
+}
+
+func stream(w http.ResponseWriter, n int64, request Request, reply Reply) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	event := func(name, fields string, args ...any) {
+		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", name, name, fmt.Sprintf(fields, args...))
+	}
+	event("message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],"usage":{"input_tokens":%d,"output_tokens":1}}`,
+		n, quote(request.Model), InputTokens)
+	stop, verdicts, safeguards := "end_turn", "", ""
+	if reply.Tool == "" {
+		event("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`)
+		event("content_block_delta", `,"index":0,"delta":{"type":"text_delta","text":%s}`, quote(reply.Text))
+	} else {
+		event("content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`, n, quote(reply.Tool))
+		event("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":%s}`, quote(string(reply.Input)))
+		outcome := map[bool]string{false: "not_flagged", true: "flagged"}[reply.Flagged]
+		stop, verdicts = "tool_use", fmt.Sprintf(`"toolu_%d":{"type":"evaluated","outcome":%q}`, n, outcome)
+	}
+	event("content_block_stop", `,"index":0`)
+	if len(request.Safeguards) > 0 {
+		safeguards = `,"safeguard_results":[{"type":"dangerous_tool_use","status":{"type":"available","tool_uses":{` + verdicts + `}}}]`
+	}
+	event("message_delta", `,"delta":{"stop_reason":%q%s},"usage":{"output_tokens":%d}`, stop, safeguards, OutputTokens)
+	event("message_stop", "")
+}
+
+func quote(s string) []byte {
+	quoted, _ := json.Marshal(s) // a string always encodes
+	return quoted
+}
