@@ -2,12 +2,14 @@ package agent
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -119,6 +121,7 @@ func newTranscript(dir, role string, secrets text.Secrets) (*transcript, error) 
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
+	secrets = withEscapes(secrets)
 	earlier, _ := os.ReadDir(dir)
 	for n := len(earlier) + 1; ; n++ {
 		file, err := os.OpenFile(filepath.Join(dir, fmt.Sprintf("%02d-%s.jsonl", n, role)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -126,6 +129,18 @@ func newTranscript(dir, role string, secrets text.Secrets) (*transcript, error) 
 			return &transcript{file: file, buffer: bufio.NewWriterSize(file, 256<<10), secrets: secrets}, err
 		}
 	}
+}
+
+// withEscapes adds the forms that secrets with quotes or backslashes take inside a JSON string.
+func withEscapes(secrets text.Secrets) text.Secrets {
+	all := slices.Clone(secrets)
+	for _, secret := range secrets {
+		line, _ := disk.JSON(secret) // a string always encodes
+		if escaped := string(line[1:bytes.LastIndexByte(line, '"')]); escaped != secret {
+			all = append(all, escaped)
+		}
+	}
+	return all
 }
 
 // A failed write is remembered by the buffer, and reported on close.

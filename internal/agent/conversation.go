@@ -222,5 +222,5 @@ func Credential() string {
 			return "agents inherit " + name + " from your environment, and use it rather than a stored login"
 		}
 	}
-	return "agents use the login stored by " + Program + "; no key is in the environment"
+	return "agents inherit no API key from your environment"
 }

@@ -17,7 +17,7 @@ var (
 	leadingDigits = text.Pattern(`^\d{1,6}`)
 )
 
-// Findings reads every finding. In doubt a finding counts: one that is cut short, or has no known severity, is major.
+// Findings reads every finding. In doubt a finding counts: one that is cut short is kept, and one with no known severity is major.
 func Findings(reply string) (findings []job.Finding) {
 	for _, lines := range blocks(reply, "FINDING", true) {
 		fields, key := map[string]string{}, ""
@@ -117,8 +117,8 @@ func Coverage(reply string) (rows []job.Coverage) {
 	}
 	for _, value := range Values(strings.Join(all[len(all)-1], "\n"), "COVERAGE") {
 		if fields := strings.Fields(value); len(fields) >= 2 {
-			status := job.CoverageStatus(strings.ToLower(strings.Trim(fields[1], emphasis)))
-			rows = append(rows, job.Coverage{Requirement: strings.Trim(fields[0], emphasis), Status: status, Evidence: text.Line(strings.Join(fields[2:], " "), 400)})
+			status := job.CoverageStatus(strings.ToLower(strings.Trim(fields[1], emphasis+":")))
+			rows = append(rows, job.Coverage{Requirement: strings.Trim(fields[0], emphasis+":"), Status: status, Evidence: text.Line(strings.Join(fields[2:], " "), 400)})
 		}
 	}
 	return rows

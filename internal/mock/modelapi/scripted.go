@@ -66,6 +66,9 @@ func (s *Scripted) Reply(r Request) (Reply, error) {
 	default:
 		reply, err = s.play(r, id, c)
 	}
+	if reply.Status != 0 {
+		c.turn-- // the script never heard of this one
+	}
 	if reply.Tool == "" {
 		c.message = ""
 	}
