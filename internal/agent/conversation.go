@@ -5,6 +5,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -48,6 +49,7 @@ type Conversation struct {
 
 	client  *client
 	session string
+	billed  usageByModel // how much of the session has been charged
 	resumed bool
 	worked  time.Duration
 	waited  time.Duration
@@ -57,7 +59,9 @@ type Conversation struct {
 func (c *Conversation) Begin(ctx context.Context, reminder string) (string, error) {
 	if c.memoryFile() != "" {
 		saved, _ := os.ReadFile(c.memoryFile()) // none means a new session
-		c.session = string(saved)
+		var billed string
+		c.session, billed, _ = strings.Cut(string(saved), "\n")
+		_ = json.Unmarshal([]byte(billed), &c.billed) // at worst the session is charged again
 	}
 	if c.session == "" {
 		reminder = ""
@@ -70,6 +74,15 @@ func (c *Conversation) memoryFile() string {
 		return ""
 	}
 	return filepath.Join(c.Job.Dir(), "sessions", c.Memory)
+}
+
+// remember saves what a later run needs to continue the session.
+func (c *Conversation) remember() error {
+	if c.memoryFile() == "" {
+		return nil
+	}
+	billed, err := json.Marshal(c.billed)
+	return cmp.Or(err, disk.Write(c.memoryFile(), fmt.Appendf(nil, "%s\n%s", c.session, billed)))
 }
 
 // Ask sends a message and returns the text that ends the agent's turn.
@@ -118,9 +131,9 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 		return "", err
 	}
 	if c.resumed = c.session != ""; !c.resumed {
-		c.session = uuid.NewString()
-		if message, err = c.Prompt(); err == nil && c.memoryFile() != "" {
-			err = disk.Write(c.memoryFile(), []byte(c.session))
+		c.session, c.billed = uuid.NewString(), nil
+		if message, err = c.Prompt(); err == nil {
+			err = c.remember()
 		}
 		if err != nil {
 			return "", err

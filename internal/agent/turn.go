@@ -92,19 +92,25 @@ func (c *Conversation) charge(result event) error {
 			c.Denied = append(c.Denied, denial.Tool)
 		}
 	}
-	// The running total carries over a resume, so the client's own figure for the turn is preferred.
 	spend := result.Usage.since(c.client.usage)
 	if result.TurnUsage != nil {
+		// The session's total also holds any turn that was cut off, unless a SIGKILL set the total back.
 		spend = result.TurnUsage.since(nil)
+		if unbilled := result.Usage.since(c.billed); unbilled.Output > spend.Output {
+			spend = unbilled
+		}
 	}
 	if len(result.Usage) > 0 {
-		c.client.usage = result.Usage
+		c.client.usage, c.billed = result.Usage, result.Usage
 	}
 	c.Spend.Add(spend)
 	if c.Job.Run == "" {
 		return nil
 	}
-	return disk.Append(job.Ledger(c.Job.Run), job.Charge{Slug: c.Job.Slug, Role: c.Role, At: time.Now().Unix(), Spend: spend})
+	if err := disk.Append(job.Ledger(c.Job.Run), job.Charge{Slug: c.Job.Slug, Role: c.Role, At: time.Now().Unix(), Spend: spend}); err != nil {
+		return err
+	}
+	return c.remember()
 }
 
 // died explains a client whose output ended with no result.
