@@ -218,14 +218,27 @@ func (c *Conversation) hangUp(patience time.Duration) (err error) {
 	return err
 }
 
-// Close ends the agent, and completes the verdict with what the conversation cost.
+// Close ends the agent, adds the cost to the verdict, and hides any secret that the verdict quotes.
 func (c *Conversation) Close(verdict *job.Verdict, err *error) {
 	*err = cmp.Or(*err, c.hangUp(linger))
 	if halt, ok := errors.AsType[*job.Halt](*err); ok {
 		*verdict, *err = halt.Verdict, nil
 	}
 	verdict.Spend = c.Spend
-	verdict.Reason = string(c.Secrets.Hide([]byte(verdict.Reason)))
+	quoted := []*string{&verdict.Reason}
+	for i := range verdict.Findings {
+		f := &verdict.Findings[i]
+		quoted = append(quoted, &f.Summary, &f.Evidence, &f.Structural)
+	}
+	for i := range verdict.Coverage {
+		quoted = append(quoted, &verdict.Coverage[i].Evidence)
+	}
+	for i := range verdict.Notes {
+		quoted = append(quoted, &verdict.Notes[i])
+	}
+	for _, words := range quoted {
+		*words = string(c.Secrets.Hide([]byte(*words)))
+	}
 }
 
 // Credential says which credential the agent will use, without showing it.
