@@ -59,19 +59,41 @@ func Peek(name string, raw []byte) (Document, error) {
 	return p.summary()
 }
 
+// DependsAt gives the file and line of the document's `Depends on:`.
+func (d Document) DependsAt() string {
+	line := 1
+	if p, err := readPage(d.Path, []byte(d.Text)); err == nil {
+		line = p.dependsLine()
+	}
+	return d.Path + ":" + strconv.Itoa(line)
+}
+
+func (p *page) dependsLine() int {
+	if stated := p.fields(dependsKey); stated != nil {
+		return stated[0].line + 1
+	}
+	return 1
+}
+
 var titlePrefix = text.Pattern(`(?i)^TDD[ -]?\d+\s*[:.—–-]?\s*`)
+
+func (p *page) titleText() string {
+	h, _ := p.title()
+	title := emphasis().ReplaceAllString(h.title, "$1$2$3")
+	for _, f := range p.fieldsIn(titleKey, span{0, p.front}) {
+		title = cmp.Or(title, strings.Trim(f.value, " \"'"))
+	}
+	return titlePrefix().ReplaceAllString(title, "")
+}
 
 func (p *page) summary() (d Document, err error) {
 	d = Document{Slug: Slug(p.name), Path: p.name}
-	title, _ := p.title()
-	d.Title = cmp.Or(titlePrefix().ReplaceAllString(title.title, ""), p.value("title"), d.Slug)
+	d.Title = cmp.Or(p.titleText(), d.Slug)
 	d.Status, _, err = p.status()
 	return d, err
 }
 
 var (
-	aside         = text.Pattern(`\([^()]*\)`)
-	number        = text.Pattern(`(?:^|[^\w.-]|(?i:ADR|TDD)-)(\d+)`)
 	requirementID = text.Pattern(`\b[A-Z]{1,5}-\d+[a-z]?\b`)
 	prdRef        = text.Pattern(`\b[A-Z]{1,5}-\d+[a-z]?\b|\b\d+(?:\.\d+)+\b`)
 )
@@ -82,27 +104,20 @@ func (p *page) document() (Document, error) {
 		return d, err
 	}
 	d.Text = strings.Join(p.lines, "\n")
-	d.DependsOn, d.ADRs = numbers(p.value("depends on")), numbers(p.value("adr constraints"))
-	d.PRDRefs = unique(prdRef().FindAllString(aside().ReplaceAllString(p.value("prd refs"), ""), -1))
+	d.DependsOn, d.ADRs = numbers(p.value(dependsKey), "tdd"), numbers(p.value(adrKey), "adr")
+	d.PRDRefs = unique(prdRef().FindAllString(aside().ReplaceAllString(p.value(prdKey), ""), -1))
 	d.Requirements, d.Steps = p.requirements(), p.steps()
-	if plan, ok := p.section(verificationHeading); ok {
+	if plan, ok := p.section(verificationTopic...); ok {
 		d.Verification = p.text(plan)
 	}
 	if d.Touched, err = p.touched(); err != nil {
 		return d, err
 	}
-	d.Expected, err = p.expected()
+	d.Expected, err = p.expected(d.Touched)
 	return d, err
 }
 
-var verificationHeading = named("verification plan", "verification")
-
-func numbers(list string) (found []string) {
-	for _, match := range number().FindAllStringSubmatch(aside().ReplaceAllString(list, ""), -1) {
-		found = append(found, Number(match[1]))
-	}
-	return unique(found)
-}
+var verificationTopic = topic{matching(`^(?:runtime )?verification(?: plan)?$`), matching(`^(?:verification\b|test(?:ing)? plan$)`)}
 
 func unique(items []string) []string {
 	seen := map[string]bool{}
@@ -113,10 +128,10 @@ func unique(items []string) []string {
 	})
 }
 
-var traceabilityHeading = named("requirement traceability", "requirements traceability", "traceability")
+var traceabilityTopic = topic{matching(`^(?:requirements? )?traceability(?: matrix)?$`)}
 
 func (p *page) requirements() (ids []string) {
-	section, _ := p.section(traceabilityHeading)
+	section, _ := p.section(traceabilityTopic...)
 	rows := p.tableRows(section)
 	for _, it := range p.itemsIn(section) {
 		rows = append(rows, row{cells: separator().Split(strings.ReplaceAll(p.itemText(it), "→", " — "), 2)})

@@ -9,6 +9,15 @@ import (
 
 var leadingID = text.Pattern(`^[\s>|#*_+\[-]*([A-Z]{1,5}-\d+[a-z]?|\d+(?:\.\d+)+)\b`)
 
+// Prose says, for each line, whether it is text rather than code or a comment. It is nil for a file that cannot be read.
+func Prose(raw []byte) []bool {
+	p, err := readPage("", raw)
+	if err != nil {
+		return nil
+	}
+	return p.prose
+}
+
 // Excerpts returns the sections, items and paragraphs of a requirements document that define the ids.
 func Excerpts(name string, raw []byte, ids []string) ([]string, error) {
 	p, err := readPage(name, raw)

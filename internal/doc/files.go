@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -29,20 +28,21 @@ func Covers(declared, file string) bool {
 	return matched || strings.HasSuffix(declared, "/") && doublestar.MatchUnvalidated(declared+"**", file)
 }
 
-// entry is one item of a file list.
-type entry struct {
-	line  int
-	paths []string
-	rest  string
+// MayCoverOthers reports whether a declared path could be a folder or a glob.
+func MayCoverOthers(declared string) bool {
+	return strings.ContainsAny(declared, "*?[{") || path.Ext(declared) == ""
 }
 
 var (
-	touchedHeading  = named("touched files", "files touched", "touched file", "files to touch")
-	expectedHeading = named("expected diff size", "expected diff sizes", "expected diff", "diff size")
+	touchedTopic = topic{
+		matching(`^(?:touched files?|files (?:touched|to touch))$`),
+		matching(`^(?:(?:affected|changed|modified) files|files(?: affected| changed| modified| to change| to modify)?)$`),
+	}
+	expectedTopic = topic{matching(`^(?:(?:expected|estimated) diff(?: sizes?)?|diff size(?: estimates?)?)$`)}
 )
 
 func (p *page) touched() ([]string, error) {
-	entries, err := p.fileList(touchedHeading, "- `path/to/file` — why")
+	entries, err := p.fileList(touchedTopic, "- `path/to/file` — why")
 	paths := []string{}
 	for _, e := range entries {
 		paths = append(paths, e.paths...)
@@ -50,49 +50,73 @@ func (p *page) touched() ([]string, error) {
 	return unique(paths), err
 }
 
+const amount = `(\d{1,3}(?:[,.' \x{202f}]\d{3})+|\d+(?:\.\d+)?k|\d+)`
+
 var (
-	size      = text.Pattern(`(?i)(\d{1,3}(?:[,.' \x{202f}]\d{3})+|\d+(?:\.\d)?k|\d+)\+?[*_ -]*(?:(?:new|added|changed|net) )?(?:lines?|loc)\b`)
-	bareSize  = text.Pattern(`^[^\pL\d]*(\d{1,3}(?:,\d{3})+|\d+)[*_ ]*(?:$|[(|])`)
+	// Sizes, from the plainest way to write one.
+	sizes = []pattern{
+		text.Pattern(`(?i)\+` + amount + `\s*/\s*[-−–]` + amount),
+		text.Pattern(`(?i)` + amount + `\+?[*_ -]*(?:(?:new|added|changed|net|source|test|more) )?(?:lines?|s?loc)\b`),
+		text.Pattern(`(?i)(?:^|\|)[^\pL\d|]*(?:(?:about|approx\.?|roughly|up to|lines:) )?(?:\d+ ?[–-] ?)?` + amount + `[*_ .]*(?:$|[(|])`),
+	}
 	exception = text.Pattern(`(?i)\([*_ ]*exception[*_ ]*:`)
 )
 
-func (p *page) expected() ([]Estimate, error) {
-	entries, err := p.fileList(expectedHeading, "- `path/to/file` — 40 lines")
+func (p *page) expected(touched []string) ([]Estimate, error) {
+	entries, err := p.fileList(expectedTopic, "- `path/to/file` — 40 lines")
+	byName := map[string][]string{}
+	for _, file := range touched {
+		byName[path.Base(file)] = append(byName[path.Base(file)], file)
+	}
 	estimates := []Estimate{}
 	for _, e := range entries {
+		lines, excepted := lineCount(e.rest), exception().MatchString(e.rest)
 		for _, file := range e.paths {
-			estimates = append(estimates, Estimate{file, lineCount(e.rest), exception().MatchString(e.rest)})
+			if len(byName[file]) == 1 { // the name alone, of a file that was given in full above
+				file = byName[file][0]
+			}
+			estimates = append(estimates, Estimate{file, lines, excepted})
 		}
 	}
 	return estimates, err
 }
 
-func lineCount(words string) *int {
-	match := size().FindStringSubmatch(words)
-	if match == nil {
-		if match = bareSize().FindStringSubmatch(words); match == nil {
-			return nil
+// lineCount takes the first size in words, and the larger side of "+30/-10".
+func lineCount(words string) (count *int) {
+	first := len(words)
+	for _, size := range sizes {
+		if at := size().FindStringIndex(words); at != nil && at[0] < first {
+			first, count = at[0], new(0)
+			for _, written := range size().FindStringSubmatch(words)[1:] {
+				*count = max(*count, parseAmount(written))
+			}
 		}
 	}
-	digits, scale := strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "\u202f", "").Replace(match[1]), 1.0
-	if thousands, short := strings.CutSuffix(strings.ToLower(match[1]), "k"); short {
-		digits, scale = thousands, 1000
-	}
-	count, _ := strconv.ParseFloat(digits, 64)
-	return new(int(min(count*scale, 1e9)))
+	return count
 }
 
-// fileList reads a section's bullets or table rows, or else its plain lines. A missing section is empty.
-func (p *page) fileList(heading func(string) bool, example string) ([]entry, error) {
-	section, ok := p.section(heading)
+func parseAmount(written string) int {
+	number, scale := strings.Join(digits().FindAllString(written, -1), ""), 1.0
+	if thousands, short := strings.CutSuffix(strings.ToLower(written), "k"); short {
+		number, scale = thousands, 1000
+	}
+	count, _ := strconv.ParseFloat(number, 64)
+	return int(min(count*scale, 1e9))
+}
+
+// fileList reads a section's subheadings, or its bullets and table rows, or else its plain lines. A missing section is empty.
+func (p *page) fileList(names topic, example string) (entries []entry, err error) {
+	section, ok := p.section(names...)
 	if !ok {
 		return nil, nil
 	}
-	entries := p.listedIn(section)
+	for _, part := range p.withoutLeftAlone(section) {
+		entries = append(entries, p.listedIn(part)...)
+	}
 	if len(entries) == 0 {
 		for line := section.start; line < section.end; line++ {
 			if p.prose[line] || p.code[line] {
-				entries = appendEntry(entries, line, strings.Join(strings.Fields(listMarker().ReplaceAllString(p.lines[line], "")), " "))
+				entries = appendEntry(entries, line, oneLine(p.lines[line]))
 			}
 		}
 	}
@@ -100,101 +124,61 @@ func (p *page) fileList(heading func(string) bool, example string) ([]entry, err
 		return nil, fault.Input("list one file per bullet: "+example, "%s:%d: this section names no file", p.name, section.start)
 	}
 	for _, e := range entries {
-		for _, file := range e.paths {
-			if outside(file) {
-				return nil, fault.Input("write it from the repository's root", "%s:%d: %q is outside the repository", p.name, e.line+1, file)
-			}
+		if at := slices.IndexFunc(e.paths, outside); at >= 0 {
+			return nil, fault.Input("write it from the repository's root", "%s:%d: %q is outside the repository", p.name, e.line+1, e.paths[at])
 		}
 	}
 	return entries, nil
 }
 
-func outside(file string) bool {
-	return path.IsAbs(file) || slices.Contains(strings.Split(file, "/"), "..")
+// withoutLeftAlone cuts out the lists under labels such as "Not touched:".
+func (p *page) withoutLeftAlone(section span) (parts []span) {
+	start, skipping := section.start, false
+	for line := section.start; line < section.end; line++ {
+		_, isLabel := slices.BinarySearch(p.labels, line)
+		if !isLabel && p.headingAbove(line).line != line || skipping == leftAlone().MatchString(p.lines[line]) {
+			continue
+		}
+		if skipping = !skipping; skipping {
+			parts = append(parts, span{start, line})
+		}
+		start = line
+	}
+	if !skipping {
+		parts = append(parts, span{start, section.end})
+	}
+	return parts
 }
 
-func (p *page) listedIn(section span) []entry {
-	entries := p.listedFiles(p.itemsIn(section))
-	for _, r := range p.tableRows(section) {
-		entries = appendEntry(entries, r.line, r.cells[0]+" — "+strings.Join(r.cells[1:], " | "))
+var headingLabel = text.Pattern(`^\d+[.)]\s+`)
+
+func (p *page) listedIn(section span) (entries []entry) {
+	for i := p.headingAfter(section.start - 1); i < len(p.headings) && p.headings[i].line < section.end; i++ {
+		if h := p.headings[i]; fileName().MatchString(strings.Trim(separator().Split(headingLabel().ReplaceAllString(h.title, ""), 2)[0], "`*")) || strings.HasPrefix(h.title, "`") {
+			entries = appendEntry(entries, h.line, headingLabel().ReplaceAllString(h.title, ""))
+		}
 	}
-	return entries
+	if entries = slices.DeleteFunc(entries, func(e entry) bool { return path.Ext(e.paths[0]) == "" && strings.Contains(e.paths[0], "/") }); len(entries) > 0 {
+		section.end = entries[0].line // what is under a file's own heading describes it
+	}
+	listed := p.listedFiles(p.itemsIn(section))
+	for _, r := range p.tableRows(section) {
+		for i, before := 0, len(listed); i < min(len(r.cells), 3) && len(listed) == before; i++ {
+			listed = appendEntry(listed, r.line, r.cells[i]+" — "+strings.Join(r.cells[i+1:], " | "))
+		}
+	}
+	return append(listed, entries...)
 }
 
 // An item without a path is a label, such as "Tests:", for the items under it.
 func (p *page) listedFiles(items []item) (entries []entry) {
 	for _, it := range items {
-		before := len(entries)
-		if entries = appendEntry(entries, it.line, p.itemText(it)); len(entries) == before {
+		before, words := len(entries), p.itemText(it)
+		if entries = appendEntry(entries, it.line, words); len(entries) > before {
+			entries[before].rest += " " + oneLine(p.text(span{it.ownEnd(), it.end}))
+		} else if !leftAlone().MatchString(words) {
 			entries = append(entries, p.listedFiles(it.children)...)
 		}
 	}
 	return entries
-}
-
-var (
-	separator   = text.Pattern(`\s*[—–]\s*|\s+--?(?:\s+|$)|:(?:\s+|$)|\s+\(`)
-	action      = text.Pattern(`(?i)^[*_(\[]*(?:new|add|create|modify|modified|edit|update|change|delete|remove|rename|move)(?: file)?[*_:)\]]*\s+`)
-	quotedPath  = text.Pattern("^[*_]*(?:\\[?`([^`]+)`(?:\\]\\([^)]*\\))?|\\[([^\\]]+)\\]\\([^)]*\\)|[\"“]([^\"”]+)[\"”])[*_]*")
-	conjunction = text.Pattern(`^\s*(?:,(?: and)?|and|to|&|\+|/|→|->|=>)\s*`)
-	arrowOrList = text.Pattern(`\s*(?:→|->|=>)\s*|,\s+`)
-	fileName    = text.Pattern(`^[^\s` + "`" + `]*(?:/[^\s` + "`" + `]*|\.\w*[a-zA-Z]\w*|[a-z]file|LICENSE|README|NOTICE|CODEOWNERS|VERSION)$`)
-	lineSuffix  = text.Pattern(`(?::\d[\d,:–-]*|#L\d[\dL-]*|::\w+(?:\(\))?)$`)
-)
-
-func appendEntry(entries []entry, line int, words string) []entry {
-	words = action().ReplaceAllString(words, "")
-	paths, rest := quotedPaths(words)
-	if paths == nil {
-		paths, rest = barePaths(words)
-	}
-	if paths == nil {
-		return entries
-	}
-	for i, file := range paths {
-		file = strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(file), `\_`, "_"), `\`, "/")
-		paths[i] = strings.TrimPrefix(lineSuffix().ReplaceAllString(file, ""), "./")
-	}
-	return append(entries, entry{line, paths, rest})
-}
-
-func quotedPaths(words string) (paths []string, rest string) {
-	for next := words; ; {
-		match := quotedPath().FindStringSubmatch(next)
-		if match == nil {
-			return paths, rest
-		}
-		paths, rest = append(paths, cmp.Or(match[1], match[2], match[3])), next[len(match[0]):]
-		joint := conjunction().FindString(rest)
-		if joint == "" {
-			return paths, rest
-		}
-		next = rest[len(joint):]
-	}
-}
-
-func barePaths(words string) (paths []string, rest string) {
-	left := separator().Split(words, 2)[0]
-	for _, part := range arrowOrList().Split(left, -1) {
-		if strings.HasPrefix(part, "**") && strings.HasSuffix(part, "**") {
-			part = strings.Trim(part, "*")
-		}
-		names := strings.Fields(strings.TrimRight(part, ".,;"))
-		if len(names) == 0 || strings.EqualFold(names[0], "n/a") {
-			break
-		}
-		// "docs/user guide.md" is one path; "src/a.go holds the parser" is a path and a remark.
-		last := names[len(names)-1]
-		if len(names) <= 4 && path.Ext(names[0]) == "" && path.Ext(last) != "" && fileName().MatchString(last) &&
-			(strings.Contains(names[0], "/") || len(names) == 2 && !strings.Contains(last, "/")) {
-			paths = append(paths, strings.Join(names, " "))
-		} else if fileName().MatchString(names[0]) {
-			paths = append(paths, names[0])
-		}
-	}
-	if paths == nil {
-		return nil, ""
-	}
-	_, rest, _ = strings.Cut(words, paths[len(paths)-1])
-	return paths, rest
 }

@@ -28,18 +28,21 @@ func Lint(name string, raw []byte, limits config.Queue) (problems []Problem, err
 	report := func(line int, code, format string, args ...any) {
 		problems = append(problems, Problem{line, code, fmt.Sprintf(format, args...)})
 	}
-	need := func(title string, heading func(string) bool) (line int) {
-		section, _ := p.section(heading)
+	need := func(title string, names topic) (line int) {
+		section, _ := p.section(names...)
 		if p.text(section) == "" {
 			report(max(section.start, 1), "missing-section", "the section %q is missing or empty", title)
 		}
 		return section.start
 	}
-	need("Sequencing / implementation plan", stepsHeading)
-	need("Verification plan", verificationHeading)
-	traceability := need("Requirement traceability", traceabilityHeading)
-	touched, expected := need("Touched files", touchedHeading), need("Expected diff size", expectedHeading)
+	need("Sequencing / implementation plan", stepsTopic)
+	need("Verification plan", verificationTopic)
+	traceability := need("Requirement traceability", traceabilityTopic)
+	touched, expected := need("Touched files", touchedTopic), need("Expected diff size", expectedTopic)
 
+	if stated := p.value(dependsKey); d.DependsOn == nil && !saysNone().MatchString(stated) {
+		report(p.dependsLine(), "unread-dependency", "this names no document by its number, so it does not order the queue")
+	}
 	for _, id := range d.PRDRefs {
 		if traceability > 0 && requirementID().MatchString(id) && !slices.Contains(d.Requirements, id) {
 			report(traceability, "untraced-requirement", "%s is in PRD refs but not in this section", id)
@@ -62,10 +65,22 @@ func Lint(name string, raw []byte, limits config.Queue) (problems []Problem, err
 			report(expected, "estimate-too-large", "%s expects %d lines, over the bound of %d; split it, or add (exception: why)", e.Path, *e.Lines, limits.MaxFileDiff)
 		}
 	}
-	for _, file := range d.Touched {
-		if expected > 0 && !slices.ContainsFunc(d.Expected, func(e Estimate) bool { return Covers(e.Path, file) || Covers(file, e.Path) }) {
+	if expected > 0 {
+		for _, file := range d.unestimated() {
 			report(expected, "no-estimate", "%s is touched but not listed here", file)
 		}
 	}
 	return problems, nil
+}
+
+func (d Document) unestimated() []string {
+	listed := map[string]bool{}
+	for _, e := range d.Expected {
+		listed[e.Path] = true
+	}
+	wide := slices.DeleteFunc(slices.Clone(d.Expected), func(e Estimate) bool { return !MayCoverOthers(e.Path) })
+	return slices.DeleteFunc(slices.Clone(d.Touched), func(file string) bool {
+		return listed[file] || slices.ContainsFunc(wide, func(e Estimate) bool { return Covers(e.Path, file) }) ||
+			MayCoverOthers(file) && slices.ContainsFunc(d.Expected, func(e Estimate) bool { return Covers(file, e.Path) })
+	})
 }

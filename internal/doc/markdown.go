@@ -1,7 +1,8 @@
 package doc
 
 import (
-	"slices"
+	"bytes"
+	"regexp"
 	"sort"
 	"strings"
 	"sync"
@@ -26,8 +27,6 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 })
 
-var boldLabel = text.Pattern(`^(?:\*\*|__)[^*]+(?::(?:\*\*|__)|(?:\*\*|__)(?::|\s*$))`)
-
 // page is a Markdown file as lines, with what goldmark made of them. Line numbers start at 0.
 type page struct {
 	name     string
@@ -36,13 +35,8 @@ type page struct {
 	code     []bool
 	front    int // lines of front matter
 	headings []heading
+	labels   []int  // lines that could stand in for a heading
 	items    []item // of the lists that are in no other list
-}
-
-type heading struct {
-	level, line int
-	title       string
-	name        string // the title, plain and in lower case
 }
 
 type item struct {
@@ -54,7 +48,31 @@ type item struct {
 // span is a run of lines; end is exclusive.
 type span struct{ start, end int }
 
-var frontMatter = text.Pattern(`\A---[ \t]*\n(?:[\w-]+[ \t]*:.*\n)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
+type pattern func() *regexp.Regexp
+
+func matching(expr string) func(string) bool {
+	compiled := text.Pattern(expr)
+	return func(name string) bool { return compiled().MatchString(name) }
+}
+
+var (
+	frontMatter = text.Pattern(`\A\s*(?:---|\+\+\+)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[\w-][\w -]*[:=].*\n(?:.*\n)*?(?:---|\.\.\.|\+\+\+)[ \t]*(?:\n|\z)`)
+	tightHashes = text.Pattern(`^(?:(#{2,6})\pL|(#)TDD)`)
+	htmlTag     = text.Pattern(`^</?(?:[a-oq-z]|p[ >])`)
+)
+
+// mend rewrites, in place, what people mean as a heading, a bullet or plain text but Markdown does not.
+func mend(line []byte) {
+	copy(line, bytes.ReplaceAll(line, []byte("\u00a0"), []byte("  ")))
+	switch words := bytes.TrimLeft(line, " \t"); {
+	case bytes.HasPrefix(words, []byte("• ")), bytes.HasPrefix(words, []byte("•\t")), bytes.HasPrefix(words, []byte("◦ ")), bytes.HasPrefix(words, []byte("– ")) && len(words) == len(line):
+		copy(words, "-   ")
+	case bytes.HasPrefix(line, []byte("#")) && tightHashes().Match(line):
+		line[len(line)-len(bytes.TrimLeft(line, "#"))] = ' '
+	case bytes.HasPrefix(line, []byte("<")) && htmlTag().Match(line): // it would hide everything up to the next blank line
+		line[0] = 'x'
+	}
+}
 
 func readPage(name string, raw []byte) (*page, error) {
 	if len(raw) > MaxBytes {
@@ -67,38 +85,51 @@ func readPage(name string, raw []byte) (*page, error) {
 	p := &page{name: name, lines: strings.Split(content, "\n")}
 	p.prose, p.code = make([]bool, len(p.lines)), make([]bool, len(p.lines))
 	starts, offset := make([]int, len(p.lines)), 0
+	body := []byte(content)
 	for i, line := range p.lines {
-		if nesting(line) > maxNesting {
+		mended := body[offset : offset+len(line)]
+		if mend(mended); nesting(string(mended)) > maxNesting {
 			return nil, fault.Input("flatten it", "%s:%d: nested more than %d deep", name, i+1, maxNesting)
+		}
+		// A run of blank lines becomes one, since goldmark's time grows with its square inside a list.
+		if i > 0 && isBlank(line) && isBlank(p.lines[i-1]) {
+			copy(body[offset-1:], strings.Repeat(" ", len(line)+1))
 		}
 		starts[i], offset = offset, offset+len(line)+1
 	}
-	body := []byte(content)
-	if strings.HasPrefix(content, "---") {
-		for i, c := range []byte(frontMatter().FindString(content)) {
-			if p.prose[p.front] = true; c == '\n' {
-				p.front++
-			} else {
-				body[i] = ' '
-			}
+	for i, c := range []byte(frontMatter().FindString(content)) {
+		if p.prose[p.front] = true; c == '\n' {
+			p.front++
+		} else {
+			body[i] = ' '
 		}
 	}
 	lineAt := func(offset int) int { return sort.SearchInts(starts, offset+1) - 1 }
-	_, p.items = p.index(blockParser().Parse(source.NewReader(body)), body, lineAt)
+	_, p.items = p.index(blockParser().Parse(source.NewReader(body)), lineAt)
+	for i, line := range p.lines {
+		if p.prose[i] && i >= p.front && loneLabel().MatchString(line) {
+			p.labels = append(p.labels, i)
+		}
+	}
 	return p, nil
 }
 
-// nesting counts the quote and list markers that open a line. Depth by
-// indentation alone costs a line per level, so the size limit bounds it.
+func isBlank(line string) bool { return strings.Trim(line, "> \t\u00a0") == "" }
+
+// nesting counts the quote and list markers that open a line, and a level for every four columns before them.
 func nesting(line string) (depth int) {
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	for _, word := range strings.Fields(line[:len(line)-len(strings.TrimLeft(line, " \t>-*+.)0123456789"))]) {
 		depth += max(1, strings.Count(word, ">"))
+	}
+	if depth > 0 {
+		depth += (len(indent) + 3*strings.Count(indent, "\t")) / 4
 	}
 	return depth
 }
 
 // index notes what kind each line under node is, and returns those lines and the list items among them.
-func (p *page) index(node ast.Node, body []byte, lineAt func(int) int) (all span, items []item) {
+func (p *page) index(node ast.Node, lineAt func(int) int) (all span, items []item) {
 	all = span{len(p.lines), 0}
 	for i := range node.Lines().Len() {
 		line := lineAt(node.Lines().At(i).Start)
@@ -107,11 +138,10 @@ func (p *page) index(node ast.Node, body []byte, lineAt func(int) int) (all span
 		p.prose[line] = !p.code[line] && node.Kind() != ast.KindHTMLBlock
 	}
 	if h, ok := node.(*ast.Heading); ok && all.end > 0 && h.Parent().Kind() == ast.KindDocument {
-		title := strings.TrimSpace(string(h.Lines().Value(body)))
-		p.headings = append(p.headings, heading{h.Level, all.start, title, plainName(title)})
+		p.addHeading(h.Level, all)
 	}
 	for child := node.FirstChild(); child != nil && child.Type() != ast.TypeInline; child = child.NextSibling() {
-		lines, within := p.index(child, body, lineAt)
+		lines, within := p.index(child, lineAt)
 		all = span{min(all.start, lines.start), max(all.end, lines.end)}
 		items = append(items, within...)
 	}
@@ -125,50 +155,16 @@ func (p *page) text(s span) string {
 	return strings.TrimSpace(strings.Join(p.lines[s.start:s.end], "\n"))
 }
 
-// title is the first heading, if it is a top-level one or comes before everything else.
-func (p *page) title() (heading, bool) {
-	if len(p.headings) == 0 || p.headings[0].level > 1 && !titlePrefix().MatchString(p.headings[0].title) {
-		return heading{}, false
+var unseen = text.Pattern(`<!--.*?(?:-->|$)|~~[^~]+~~|</?(?:a|b|i|p|em|strong|span|sub|small|code|br|img|div)(?:\s[^<>]*)?/?>|[\x{a0}\x{200b}\x{feff}]`)
+
+// shown is a line with what a reader does not see, or sees struck out, turned into as many spaces.
+func (p *page) shown(line int) string { return blankUnseen(p.lines[line]) }
+
+func blankUnseen(words string) string {
+	if !strings.ContainsAny(words, "<~\u00a0\u200b\ufeff") {
+		return words
 	}
-	return p.headings[0], true
-}
-
-var headingNoise = text.Pattern("^[^\\pL]+|[*_`:]|\\(.*\\)")
-
-func plainName(title string) string {
-	return strings.Join(strings.Fields(strings.ToLower(headingNoise().ReplaceAllString(title, ""))), " ")
-}
-
-// section finds the outermost heading whose plain, lower-case name is accepted, and returns what is under it.
-func (p *page) section(accept func(name string) bool) (found span, ok bool) {
-	title, titled := p.title()
-	level := 7
-	for i, h := range p.headings {
-		if h.level < level && (!titled || h != title) && accept(h.name) {
-			level, found, ok = h.level, span{h.line + 1, p.endOf(i)}, true
-		}
-	}
-	return found, ok
-}
-
-func (p *page) headingAbove(line int) heading {
-	if next := sort.Search(len(p.headings), func(i int) bool { return p.headings[i].line > line }); next > 0 {
-		return p.headings[next-1]
-	}
-	return heading{}
-}
-
-func (p *page) endOf(heading int) int {
-	for _, next := range p.headings[heading+1:] {
-		if next.level <= p.headings[heading].level {
-			return next.line
-		}
-	}
-	return len(p.lines)
-}
-
-func named(names ...string) func(string) bool {
-	return func(name string) bool { return slices.Contains(names, name) }
+	return unseen().ReplaceAllStringFunc(words, func(s string) string { return strings.Repeat(" ", len(s)) })
 }
 
 func (p *page) itemsIn(s span) []item {
@@ -178,15 +174,23 @@ func (p *page) itemsIn(s span) []item {
 	return p.items[from(s.start):from(s.end)]
 }
 
-var listMarker = text.Pattern(`^[\s>]*(?:(?:[-*+•–—]|\d+[a-z]?[.)])\s+)?(?:\[[ xX]\]\s+)?`)
+var listMarker = text.Pattern(`^[\s>]*(?:(?:[-*+•◦–—]|\d+[a-z]?[.)])\s+)?(?:\[[ xX]\]\s+)?`)
 
 // itemText is an item's own words, without its marker or sub-items, on one line.
 func (p *page) itemText(it item) string {
+	return oneLine(p.text(span{it.line, it.ownEnd()}))
+}
+
+func (it item) ownEnd() int {
 	if len(it.children) > 0 {
-		it.end = max(it.children[0].line, it.line+1)
+		return max(it.children[0].line, it.line+1)
 	}
-	words := listMarker().ReplaceAllString(p.text(span{it.line, it.end}), "")
-	return strings.Join(strings.Fields(words), " ")
+	return it.end
+}
+
+func oneLine(words string) string {
+	words = strings.Join(strings.Fields(blankUnseen(words)), " ")
+	return words[len(listMarker().FindString(words)):]
 }
 
 // row is a table row below the header, or a list item.
@@ -208,7 +212,7 @@ func (p *page) tableRows(s span) (rows []row) {
 		case inTable:
 			cells := strings.Split(strings.Trim(content, "|"), "|")
 			for i := range cells {
-				cells[i] = strings.TrimSpace(cells[i])
+				cells[i] = strings.Join(strings.Fields(blankUnseen(cells[i])), " ")
 			}
 			rows = append(rows, row{line, cells})
 		}

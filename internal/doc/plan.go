@@ -18,7 +18,7 @@ var (
 	fileReaders   = []func(*page, []Step) []string{(*page).plannedFiles, (*page).filesInTasks}
 	fileHeadings  = text.Pattern(`^(?:files|file map|changes|(?:touched|implementation|affected|changed|new) files|files (?:touched|changed|affected|to (?:create|modify|change|edit|delete|move|touch)\b.*))$`)
 	checkHeadings = []func(string) bool{
-		verificationHeading,
+		verificationTopic[0],
 		named("validation commands", "validation", "acceptance tests"),
 		named("success criteria", "acceptance criteria", "testing strategy", "test plan", "testing"),
 	}
@@ -49,7 +49,7 @@ func ParsePlan(name string, raw []byte) (Document, error) {
 		}
 	}
 	d.Verification = p.planChecks()
-	d.Expected, _ = p.expected() // sizes are optional in a plan
+	d.Expected, _ = p.expected(d.Touched) // sizes are optional in a plan
 	return d, nil
 }
 
@@ -81,17 +81,17 @@ var planTitleNoise = text.Pattern(`(?i)^(?:implementation plan|plan|tasks)\s*[:â
 
 func (p *page) planNames() (slug, title string) {
 	h, _ := p.title()
-	if !genericTitles(h.name) {
-		title = planTitleNoise().ReplaceAllString(titlePrefix().ReplaceAllString(h.title, ""), "")
+	if title = planTitleNoise().ReplaceAllString(p.titleText(), ""); genericTitles(strings.ToLower(title)) {
+		title = ""
 	}
 	folder := path.Base(path.Dir(p.name))
 	if genericRank(p.name) < 0 || strings.Trim(folder, "./") == "" {
-		return Slug(p.name), cmp.Or(title, p.value("title"), Slug(p.name))
+		return Slug(p.name), cmp.Or(title, Slug(p.name))
 	}
 	if title == h.title && path.Base(p.name) == "tasks.md" { // "Implementation Plan", in whatever language
 		title = ""
 	}
-	return Slug(folder + ".md"), cmp.Or(title, p.value("title"), folder)
+	return Slug(folder + ".md"), cmp.Or(title, folder)
 }
 
 func genericRank(name string) int {
@@ -99,10 +99,10 @@ func genericRank(name string) int {
 }
 
 func (p *page) packages() (names []string) {
-	if p.fields("packages", span{0, p.front}) == nil {
+	if p.fieldsIn(packagesKey, span{0, p.front}) == nil {
 		return nil
 	}
-	for entry := range strings.SplitSeq(p.value("packages"), ",") {
+	for entry := range strings.SplitSeq(strings.ReplaceAll(p.value(packagesKey), "\n", ","), ",") {
 		entry, _, _ = strings.Cut(entry, " #")
 		if entry = strings.Trim(entry, "[]\"' \t"); entry != "" {
 			names = append(names, entry)

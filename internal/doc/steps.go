@@ -7,19 +7,21 @@ import (
 	"makegood/internal/text"
 )
 
-func stepsHeading(name string) bool {
-	return strings.HasPrefix(name, "sequencing") || named("implementation plan", "implementation steps", "steps", "plan")(name)
+var stepsTopic = topic{
+	matching(`^(?:sequencing|implementation (?:plan|steps))\b`),
+	named("steps", "implementation order", "implementation sequence", "build order", "step by step plan", "tasks"),
+	named("plan", "implementation"),
 }
 
 var (
-	// Markdown does not know "2b." or "**3.**" as list markers; people do.
-	stepLabel   = text.Pattern(`^(?:\*\*)?(?:(?i:step)\s+\d{1,3}[a-z]?[.:)]|\d{1,3}[a-z]?[.)])(?:\*\*)?\s+`)
+	// Markdown does not know "2b.", "(2)" or "**3.**" as list markers; people do.
+	stepLabel   = text.Pattern("^(?:\\*\\*)?(?:(?i:step)\\s+\\d{1,3}[a-z]?(?:[.:)]|\\*\\*:|\\s*[—–-])(?:\\*\\*)?\\s+|\\(?\\d{1,3}[a-z]?\\\\?[.)](?:\\*\\*)?(?:\\s+|([\\p{Lu}`])))")
 	stepHeading = text.Pattern(`(?i)^[*_]*(?:step|phase|task)?\s*\d`)
+	namedStep   = text.Pattern(`(?i)^\**step\b`)
 )
 
-// steps prefers numbered headings, then numbered items, then bullets. A plan in prose is one step.
 func (p *page) steps() []Step {
-	section, _ := p.section(stepsHeading)
+	section, _ := p.section(stepsTopic...)
 	return p.stepsAt(p.stepStarts(section), section)
 }
 
@@ -30,18 +32,27 @@ func (p *page) stepsAt(starts []int, section span) []Step {
 		if i+1 < len(starts) {
 			end = starts[i+1]
 		}
-		words := stepLabel().ReplaceAllString(strings.TrimLeft(p.text(span{start, end}), "# "), "")
-		steps = append(steps, Step{ID: i + 1, Text: listMarker().ReplaceAllString(words, "")})
+		words := strings.TrimLeft(p.text(span{start, end}), "# ")
+		if label := stepLabel().FindStringSubmatch(words); label != nil {
+			words = label[1] + words[len(label[0]):]
+		}
+		steps = append(steps, Step{ID: i + 1, Text: withoutRule(words[len(listMarker().FindString(words)):])})
 	}
 	return steps
 }
 
+// stepStarts takes the first way of listing steps that the section uses. A plan in prose is one step.
 func (p *page) stepStarts(section span) []int {
-	var headings, numbered, bullets []int
-	level := 0
+	var numberedHeadings, headings, labelled, numbered, rows, bullets []int
 	for _, h := range p.headings {
-		if h.line >= section.start && h.line < section.end && stepHeading().MatchString(h.title) && (level == 0 || h.level == level) {
-			headings, level = append(headings, h.line), h.level
+		if h.line < section.start || h.line >= section.end {
+			continue
+		}
+		if stepHeading().MatchString(h.title) && (numberedHeadings == nil || h.level == p.headingAbove(numberedHeadings[0]).level) {
+			numberedHeadings = append(numberedHeadings, h.line)
+		}
+		if headings == nil || h.level <= p.headingAbove(headings[0]).level {
+			headings = append(headings, h.line)
 		}
 	}
 	for _, it := range p.itemsIn(section) {
@@ -53,11 +64,24 @@ func (p *page) stepStarts(section span) []int {
 	}
 	for line := section.start; line < section.end; line++ {
 		if p.prose[line] && stepLabel().MatchString(p.lines[line]) {
-			numbered = append(numbered, line)
+			if numbered = append(numbered, line); namedStep().MatchString(p.lines[line]) {
+				labelled = append(labelled, line)
+			}
 		}
 	}
 	slices.Sort(numbered)
-	for _, starts := range [][]int{headings, slices.Compact(numbered), bullets} {
+	if labelled != nil && labelled[0] != numbered[0] {
+		labelled = nil // remarks on the list above
+	}
+	if len(headings) < 2 || bullets != nil && bullets[0] < headings[0] {
+		headings = nil
+	}
+	for _, r := range p.tableRows(section) {
+		if stepHeading().MatchString(r.cells[0]) {
+			rows = append(rows, r.line)
+		}
+	}
+	for _, starts := range [][]int{numberedHeadings, labelled, p.outermost(slices.Compact(numbered)), rows, headings, bullets} {
 		if len(starts) > 0 {
 			return starts
 		}
@@ -66,4 +90,14 @@ func (p *page) stepStarts(section span) []int {
 		return []int{section.start}
 	}
 	return nil
+}
+
+// outermost drops items that are indented under the first, though by less than Markdown asks for.
+func (p *page) outermost(starts []int) []int {
+	indent := func(line int) int { return len(p.lines[line]) - len(strings.TrimLeft(p.lines[line], " ")) }
+	if len(starts) == 0 {
+		return nil
+	}
+	most := indent(starts[0]) + 1
+	return slices.DeleteFunc(starts, func(line int) bool { return indent(line) > most })
 }

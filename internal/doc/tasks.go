@@ -71,7 +71,7 @@ func (p *page) checkboxes() (steps []Step) {
 			}
 		}
 	}
-	section, _ := p.section(stepsHeading)
+	section, _ := p.section(stepsTopic...)
 	if collect(p.itemsIn(section)); len(boxes) == 0 && len(p.itemsIn(section)) > 0 {
 		return nil // the steps are a plain list, so the boxes are about something else
 	}
@@ -107,7 +107,6 @@ func (p *page) fileSteps() []Step {
 
 var (
 	fileAction   = text.Pattern(`(?i)^[*_]*(?:create|modify|delete|test)[*_]*:[*_]*\s+`)
-	headingLabel = text.Pattern(`^\d+[.)]\s+`)
 	pathInProse  = text.Pattern("(?:^|[\\s`(])((?:[\\w.@-]+/)+[\\w.-]*\\.[a-zA-Z]\\w*)|(?:Create|Initialize|Update) `?([\\w-]*\\.[\\w.-]*[a-z])(?:[\\s`,]|\\.?$)")
 	numberedTask = text.Pattern(`^[*_]*T\d{3}`)
 )
@@ -117,15 +116,9 @@ func (p *page) plannedFiles([]Step) (files []string) {
 	var entries []entry
 	end := 0
 	for i, h := range p.headings {
-		if h.line < end {
-			entries = appendEntry(entries, h.line, headingLabel().ReplaceAllString(h.title, ""))
-		} else if fileHeadings().MatchString(h.name) {
+		if h.line >= end && fileHeadings().MatchString(h.name) {
 			end = p.endOf(i)
-			lead := span{h.line + 1, end} // bullets under a file's own heading describe it
-			if i+1 < len(p.headings) && appendEntry(nil, 0, headingLabel().ReplaceAllString(p.headings[i+1].title, "")) != nil {
-				lead.end = p.headings[i+1].line
-			}
-			entries = append(entries, p.listedIn(lead)...)
+			entries = append(entries, p.listedIn(span{h.body, end})...)
 		}
 	}
 	for _, it := range p.items {
