@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -89,37 +92,64 @@ func (s *Settings) decode(name, content string) error {
 		return nil
 	}
 	err := toml.NewDecoder(strings.NewReader(content)).DisallowUnknownFields().Decode(s)
+	lines := strings.Split(content, "\n")
 	var unknown *toml.StrictMissingError
 	var bad *toml.DecodeError
 	switch {
 	case errors.As(err, &unknown):
 		line, _ := unknown.Errors[0].Position()
 		key := strings.Join(unknown.Errors[0].Key(), ".")
+		if strings.HasPrefix(strings.TrimSpace(lines[line-1]), "[") {
+			return fault.Input("take that line out, and write each setting at the top level", "%s:%d: unknown table %q; there are no tables", name, line, key)
+		}
 		return fault.Input(fmt.Sprintf("the nearest setting is %q", text.Nearest(key, keys())), "%s:%d: unknown setting %q", name, line, key)
 	case errors.As(err, &bad):
-		line, _ := bad.Position()
-		return badValue(name, line, bad)
+		return badLine(name, lines, bad)
 	case err != nil:
 		return fault.Input("correct the file", "%s: %w", name, err)
 	}
-	for number, line := range strings.Split(content, "\n") {
-		key, _, _ := strings.Cut(line, "=")
-		if at := slices.Index(keys(), strings.ToLower(strings.Trim(key, " \t\"'"))); at >= 0 {
-			setting := All()[at]
+	var stated map[string]any // only its keys matter
+	if err := toml.Unmarshal([]byte(content), &stated); err != nil {
+		return fault.Input("correct the file", "%s: %w", name, err)
+	}
+	for _, key := range slices.Sorted(maps.Keys(stated)) {
+		if setting, known := lookUp(key); known {
 			s.sources[setting.Key] = FileName
 			if err := setting.check(s); err != nil {
-				return fault.Input("correct that line", "%s:%d: %s: %w", name, number+1, setting.Key, err)
+				line := slices.IndexFunc(lines, func(line string) bool { return keyOf(line) == key })
+				return fault.Input("correct that line", "%s:%d: %s: %w", name, max(line, 0)+1, setting.Key, err)
 			}
 		}
 	}
 	return nil
 }
 
-func badValue(name string, line int, bad *toml.DecodeError) error {
-	if at := slices.Index(keys(), strings.Join(bad.Key(), ".")); at >= 0 {
-		return fault.Input("correct that line", "%s:%d: %s must be %s", name, line, All()[at].Key, All()[at].Wants())
+func keyOf(line string) string {
+	key, _, _ := strings.Cut(line, "=")
+	return strings.Trim(key, " \t\"'")
+}
+
+func lookUp(key string) (Setting, bool) {
+	if at := slices.Index(keys(), strings.ToLower(key)); at >= 0 {
+		return All()[at], true
 	}
-	return fault.Input("correct that line; text goes in quotes", "%s:%d: %s", name, line, strings.TrimPrefix(bad.Error(), "toml: "))
+	return Setting{}, false
+}
+
+func badLine(name string, lines []string, bad *toml.DecodeError) error {
+	line, column := bad.Position()
+	written, problem := lines[min(max(line, 1), len(lines))-1], strings.TrimPrefix(bad.Error(), "toml: ")
+	key, _, _ := strings.Cut(cmp.Or(strings.Join(bad.Key(), "."), keyOf(written)), ".")
+	setting, known := lookUp(key)
+	switch odd, _ := utf8.DecodeRuneInString(written[min(max(column-1, 0), len(written)):]); {
+	case odd > unicode.MaxASCII && odd != utf8.RuneError:
+		return fault.Input("retype it with plain spaces and straight quotes", "%s:%d: TOML does not take %#U here", name, line, odd)
+	case strings.Contains(problem, "already"):
+		return fault.Input("keep one of them", "%s:%d: %s is set twice", name, line, key)
+	case known && (len(bad.Key()) > 0 || strings.Contains(problem, "cannot decode")):
+		return fault.Input("correct that line", "%s:%d: %s must be %s", name, line, setting.Key, setting.Wants())
+	}
+	return fault.Input("write key = value, with text in quotes", "%s:%d: %s", name, line, problem)
 }
 
 // Source says where the setting with this key got its value.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -51,6 +52,9 @@ func (d Setting) Wants() string {
 	case reflect.Bool:
 		return "true or false"
 	case reflect.Int:
+		if d.field.Type == reflect.TypeFor[Seconds]() {
+			return "a whole number of seconds"
+		}
 		return "a whole number"
 	case reflect.Float64:
 		return "a number"
@@ -65,6 +69,8 @@ func (d Setting) in(s *Settings) any {
 	return reflect.ValueOf(s).Elem().FieldByIndex(d.field.Index).Addr().Interface()
 }
 
+var switchWords = map[string]string{"yes": "1", "on": "1", "no": "0", "off": "0"}
+
 func (d Setting) set(s *Settings, values ...string) (err error) {
 	last := values[len(values)-1]
 	switch value := strings.TrimSpace(last); target := d.in(s).(type) {
@@ -75,7 +81,7 @@ func (d Setting) set(s *Settings, values ...string) (err error) {
 	case *[]string:
 		*target = values
 	case *bool:
-		*target, err = strconv.ParseBool(value)
+		*target, err = strconv.ParseBool(cmp.Or(switchWords[strings.ToLower(value)], value))
 	case *int:
 		*target, err = strconv.Atoi(value)
 	case *float64:
