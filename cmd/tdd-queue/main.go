@@ -93,9 +93,11 @@ type graph struct{}
 
 func (graph) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()
-	if err == nil {
-		fmt.Print(queue.Graph(jobs))
+	if err != nil {
+		return err
 	}
+	include, err := queue.Graph(jobs)
+	fmt.Print(include)
 	return err
 }
 

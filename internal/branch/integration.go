@@ -124,6 +124,9 @@ func (f finder) guess(ctx context.Context) (string, error) {
 
 func (f finder) at(ctx context.Context, name string) (found Integration, err error) {
 	found = Integration{Repo: f.repo, Ref: git.Ref{Branch: strings.TrimPrefix(name, "origin/")}}
+	if strings.ContainsAny(found.Branch, " \t\n~^:?*[\\") || strings.Contains(found.Branch, "..") {
+		return found, fault.Input(nameIt, "the integration branch cannot be %q: that is not the name of a branch", name)
+	}
 	if f.online {
 		// A pattern, so that a branch which exists only here is no error.
 		if err := f.repo.Fetch(ctx, found.Branch+"*", stacked+"*", alone+"*"); err != nil {

@@ -10,6 +10,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/text"
 )
 
 // Jobs returns the queued documents in build order, each knowing what it builds on.
@@ -31,7 +32,7 @@ func (q *Queue) Jobs() (jobs []*job.Job, err error) {
 	for i, e := range order {
 		last := ends[chains[i]]
 		if !e.Queued {
-			ends[chains[i]] = end{last.slug, append([]git.Ref{e.Built.Ref}, last.built...)}
+			ends[chains[i]] = end{last.slug, append([]git.Ref{e.tip}, last.built...)}
 			continue
 		}
 		if other, taken := slugs[strings.ToLower(e.Slug)]; taken {
@@ -53,19 +54,26 @@ func (q *Queue) dependencies() (map[*Entry][]*Entry, error) {
 	for _, e := range q.Entries {
 		for _, number := range e.DependsOn {
 			if e.Queued && len(byNumber[number]) == 0 {
-				return nil, fault.Input("correct its `Depends on:` line, or merge that document first", "%s depends on TDD %s, which is not on %s", e.Path, number, q.Branch)
+				return nil, fault.Input("correct its `Depends on:` line, or merge that document first", "%s: it depends on TDD %s, which is not on %s", e.DependsAt(), number, q.Branch)
 			}
 			for _, needed := range byNumber[number] {
 				switch {
 				case needed.Queued && e.Queued, needed.Built != nil:
 					needs[e] = append(needs[e], needed)
 				case e.Queued && !needed.Status.Delivered():
-					return nil, fault.Input("build that first: TDD="+needed.Path, "%s depends on %s, which is not built: %s", e.Path, needed.Path, needed.Why)
+					return nil, fault.Input(needed.advice(), "%s: it depends on %s, which is not built: %s", e.DependsAt(), needed.Path, needed.Why)
 				}
 			}
 		}
 	}
 	return needs, nil
+}
+
+func (e *Entry) advice() string {
+	if e.err != nil || e.Status.Finished() {
+		return "mend that document, or the `Depends on:` line"
+	}
+	return "build that first: TDD=" + text.Quote(e.Path)
 }
 
 // order always takes the lowest number whose dependencies are placed. Builds
@@ -99,7 +107,7 @@ func (q *Queue) order(needs map[*Entry][]*Entry) (order []*Entry, err error) {
 				path = append(path, e.Slug)
 			}
 			cycle := append(path[slices.Index(path, e.Slug):], e.Slug)
-			return nil, fault.Input("take one of those `Depends on:` lines out", "the documents depend on each other in a cycle: %s", strings.Join(cycle, " -> "))
+			return nil, fault.Input("take one of those `Depends on:` lines out", "%s: the documents depend on each other in a cycle: %s", e.DependsAt(), strings.Join(cycle, " -> "))
 		}
 		involved[left[at]] = false
 		order, left = append(order, left[at]), slices.Delete(left, at, at+1)
@@ -136,7 +144,7 @@ func (q *Queue) chains(order []*Entry, needs map[*Entry][]*Entry) []int {
 		}
 	}
 	for declared, i := range owners {
-		if mayBeWide := strings.ContainsAny(declared, "*?[{") || !strings.Contains(declared[strings.LastIndex(declared, "/")+1:], "."); mayBeWide {
+		if doc.MayCoverOthers(declared) {
 			for file, k := range owners {
 				if doc.Covers(declared, file) {
 					join(i, k)
@@ -150,10 +158,15 @@ func (q *Queue) chains(order []*Entry, needs map[*Entry][]*Entry) []int {
 	return labels
 }
 
+var target = text.Pattern(`^[\pL\pN_.-]+$`)
+
 // Graph is the jobs and the edges between them, as a make include. What an edge means is up to the recipe.
-func Graph(jobs []*job.Job) string {
+func Graph(jobs []*job.Job) (string, error) {
 	var slugs, stacked, edges []string
 	for _, j := range jobs {
+		if !target().MatchString(j.Slug) || !target().MatchString(cmp.Or(j.After, j.Slug)) {
+			return "", fault.Input("pipe in the jobs that tdd-queue prints", "%q cannot name a make target", strings.TrimSpace(j.After+" "+j.Slug))
+		}
 		if slugs = append(slugs, j.Slug); j.After != "" {
 			stacked, edges = append(stacked, j.Slug), append(edges, fmt.Sprintf("$(call stack,%s,%s)", j.After, j.Slug))
 		}
@@ -161,7 +174,7 @@ func Graph(jobs []*job.Job) string {
 	last := jobs[len(jobs)-1]
 	return fmt.Sprintf("recipe := %s\nmode := %s\npace := %s\nroute := %s\nship := %s\njobs := %s\nstacked := %s\nedges = %s\n",
 		cmp.Or(last.Recipe, "tdd"), last.Mode, last.Pace, last.Route, map[bool]string{true: "yes"}[last.Ship],
-		strings.Join(slugs, " "), strings.Join(stacked, " "), strings.Join(edges, " \\\n\t"))
+		strings.Join(slugs, " "), strings.Join(stacked, " "), strings.Join(edges, " \\\n\t")), nil
 }
 
 // Chain is documents that must be built together, on one machine.

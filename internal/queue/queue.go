@@ -41,6 +41,8 @@ type Entry struct {
 	blob git.Hash
 	raw  []byte
 	err  error
+	link bool
+	tip  git.Ref // what a later job builds on
 }
 
 // Queue is every document, by number.
@@ -80,8 +82,9 @@ func (q *Queue) readFolder(ctx context.Context) error {
 	}
 	var blobs []string
 	for _, file := range slices.Sorted(maps.Keys(tree)) {
-		if path.Dir(file) == doc.Folder && strings.EqualFold(path.Ext(file), ".md") && doc.Number(path.Base(file)) != "" && tree[file].IsRegular() {
-			q.Entries, blobs = append(q.Entries, &Entry{Document: doc.Document{Path: file}}), append(blobs, string(tree[file].Blob))
+		if path.Dir(file) == doc.Folder && strings.EqualFold(path.Ext(file), ".md") {
+			e := &Entry{Document: doc.Document{Path: file}, link: !tree[file].IsRegular()}
+			q.Entries, blobs = append(q.Entries, e), append(blobs, string(tree[file].Blob))
 		}
 	}
 	objects, err := q.Repo.Objects(ctx, blobs...)
@@ -93,14 +96,19 @@ func (q *Queue) readFolder(ctx context.Context) error {
 			return nil
 		})
 	}
-	return errors.Join(err, readers.Wait())
+	err = errors.Join(err, readers.Wait())
+	// Without a number or a status it is some other page, such as a README or a ledger.
+	q.Entries = slices.DeleteFunc(q.Entries, func(e *Entry) bool { return e.err != nil && doc.Number(e.Slug) == "" })
+	return err
 }
 
 func (e *Entry) peek(file git.Object) {
 	name := e.Path
 	e.blob, e.raw = file.Hash, file.Data
 	e.Document, e.err = doc.Peek(name, file.Data)
-	e.Path, e.Slug = name, doc.Slug(name)
+	if e.Path, e.Slug = name, doc.Slug(name); e.link {
+		e.err = fault.Input("commit the document itself there", "%s is a link", name)
+	}
 }
 
 // ask queues a document that the user named, wherever it is.
@@ -148,57 +156,18 @@ func (q *Queue) mistyped(typed, file string) error {
 	return fault.Input(advice, "%s: no such document, here or on %s", typed, q.Branch)
 }
 
-// findBuilt puts the documents in order and recognises each build by its flip,
-// as long as the document is still the one that was built.
-func (q *Queue) findBuilt(ctx context.Context) error {
-	slices.SortFunc(q.Entries, func(a, b *Entry) int { return doc.Order(a.Document, b.Document) })
-	if q.Mode == job.Here {
-		return nil
-	}
-	flips, err := q.unmergedFlips(ctx)
-	if err != nil || len(flips) == 0 {
-		return err
-	}
-	refs, err := q.Repo.Refs(ctx, "refs/heads", "refs/remotes/origin")
-	exists, byPath := map[string]bool{}, map[string][]branch.Flip{}
-	for _, ref := range refs {
-		exists[ref.Branch()] = true
-	}
-	for _, flip := range flips {
-		byPath[flip.Path] = append(byPath[flip.Path], flip)
-	}
-	for _, e := range q.Entries {
-		for _, flip := range byPath[e.Path] {
-			if err == nil && e.Built == nil && !e.Status.Finished() && q.isBuildOf(ctx, flip, e) {
-				if e.Built = &flip; !exists[flip.Branch] { // it was renamed, or lives on below a later one
-					if refs, err = q.Repo.BranchesContaining(ctx, flip.Commit); len(refs) > 0 {
-						e.Built.Branch = refs[0].Branch()
-					}
-				}
-			}
-		}
-	}
-	return err
-}
-
-func (q *Queue) unmergedFlips(ctx context.Context) ([]branch.Flip, error) {
-	return branch.Flips(ctx, q.Repo, q.Commit, "--branches", "--remotes=origin")
-}
-
-func (q *Queue) isBuildOf(ctx context.Context, flip branch.Flip, e *Entry) bool {
-	if e.blob != "" {
-		return flip.Document == e.blob
-	}
-	built, err := q.Repo.Objects(ctx, string(flip.Document))
-	return err == nil && slices.Equal(built[0].Data, e.raw)
-}
+var template = text.Pattern(`(?i)^(?:0+[_-])?(?:tdd[_-])?template$`)
 
 // settle decides whether a document is queued, and reads it in full if anything will build it or build on it.
 func (q *Queue) settle(e *Entry) (err error) {
 	named := e.Queued
 	wanted := named || len(q.Paths) == 0
 	switch {
-	case e.err != nil && wanted:
+	case !named && template().MatchString(e.Slug):
+		e.Built, e.Why = nil, "it is a template"
+	case !named && doc.Number(e.Slug) == "" && e.Status.Buildable():
+		e.Built, e.Why = nil, "its name starts with no number; rename it, or name it with TDD="
+	case e.err != nil && wanted && (named || !e.link):
 		return e.err
 	case e.err != nil:
 		e.Why = e.err.Error()
@@ -238,25 +207,4 @@ func (q *Queue) Remarks() (remarks []string) {
 
 func (q *Queue) job(e *Entry) *job.Job {
 	return &job.Job{Document: e.Document, Place: job.Place{Repo: q.Repo, Mode: cmp.Or(q.Mode, job.Sequential), Pace: cmp.Or(q.Pace, job.Lockstep), Integration: q.Ref}}
-}
-
-// Stacked returns a job for each unmerged branch that was built on top of another.
-func Stacked(ctx context.Context, integration branch.Integration) (jobs []*job.Job, err error) {
-	q := &Queue{Integration: integration}
-	flips, err := q.unmergedFlips(ctx)
-	if err != nil || !slices.ContainsFunc(flips, func(f branch.Flip) bool { return f.Below != "" }) {
-		return nil, err
-	}
-	if err := cmp.Or(q.readFolder(ctx), q.findBuilt(ctx)); err != nil {
-		return nil, err
-	}
-	seen := map[string]bool{}
-	for _, e := range q.Entries {
-		if e.Built != nil && e.Built.Below != "" && !seen[e.Built.Branch] {
-			j := q.job(e)
-			j.Branch, j.Flip, j.Onto = e.Built.Branch, e.Built.Commit, []git.Ref{{Branch: e.Built.Below}}
-			jobs, seen[j.Branch] = append(jobs, j), true
-		}
-	}
-	return jobs, nil
 }

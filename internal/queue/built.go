@@ -1,0 +1,99 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"makegood/internal/branch"
+	"makegood/internal/doc"
+	"makegood/internal/git"
+	"makegood/internal/job"
+)
+
+// findBuilt puts the documents in order and recognises each build by its flip,
+// as long as the document is still the one that was built.
+func (q *Queue) findBuilt(ctx context.Context) error {
+	slices.SortFunc(q.Entries, func(a, b *Entry) int { return doc.Order(a.Document, b.Document) })
+	if q.Mode == job.Here {
+		return nil
+	}
+	flips, err := q.unmergedFlips(ctx)
+	if err != nil || len(flips) == 0 {
+		return err
+	}
+	refs, err := q.Repo.Refs(ctx, "refs/heads", "refs/remotes/origin")
+	tips, byPath := map[string]git.Hash{}, map[string][]branch.Flip{}
+	for _, ref := range refs {
+		tips[ref.Branch()] = cmp.Or(tips[ref.Branch()], ref.Commit)
+	}
+	for _, flip := range flips {
+		byPath[flip.Path] = append(byPath[flip.Path], flip)
+	}
+	for _, e := range q.Entries {
+		for _, flip := range byPath[e.Path] {
+			if err == nil && e.Built == nil && !e.Status.Finished() && q.isBuildOf(ctx, flip, e) {
+				if e.Built = &flip; tips[flip.Branch] == "" { // it was renamed, or lives on below a later one
+					if refs, err = q.Repo.BranchesContaining(ctx, flip.Commit); len(refs) > 0 {
+						e.Built.Branch = refs[0].Branch()
+					}
+				}
+				if err == nil {
+					e.tip, err = q.restacked(ctx, e.Built.Ref, tips[e.Built.Branch])
+				}
+			}
+		}
+	}
+	return err
+}
+
+func (q *Queue) unmergedFlips(ctx context.Context) ([]branch.Flip, error) {
+	return branch.Flips(ctx, q.Repo, q.Commit, "--branches", "--remotes=origin")
+}
+
+func (q *Queue) isBuildOf(ctx context.Context, flip branch.Flip, e *Entry) bool {
+	if e.blob != "" {
+		return flip.Document == e.blob
+	}
+	built, err := q.Repo.Objects(ctx, string(flip.Document))
+	return err == nil && slices.Equal(built[0].Data, e.raw)
+}
+
+// restacked is the branch's tip if only merges were added to the flip: they may hold a conflict resolved by hand.
+func (q *Queue) restacked(ctx context.Context, flip git.Ref, tip git.Hash) (git.Ref, error) {
+	if tip == "" || tip == flip.Commit {
+		return flip, nil
+	}
+	added, err := q.Repo.Log(ctx, flip.Commit, tip)
+	at := tip
+	for _, commit := range slices.Backward(added) {
+		if commit.Commit == at && len(commit.Parents) > 1 {
+			at = commit.Parents[0]
+		}
+	}
+	if at == flip.Commit {
+		flip.Commit = tip
+	}
+	return flip, err
+}
+
+// Stacked returns a job for each unmerged branch that was built on top of another.
+func Stacked(ctx context.Context, integration branch.Integration) (jobs []*job.Job, err error) {
+	q := &Queue{Integration: integration}
+	flips, err := q.unmergedFlips(ctx)
+	if err != nil || !slices.ContainsFunc(flips, func(f branch.Flip) bool { return f.Below != "" }) {
+		return nil, err
+	}
+	if err := cmp.Or(q.readFolder(ctx), q.findBuilt(ctx)); err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for _, e := range q.Entries {
+		if e.Built != nil && e.Built.Below != "" && !seen[e.Built.Branch] {
+			j := q.job(e)
+			j.Branch, j.Flip, j.Onto = e.Built.Branch, e.Built.Commit, []git.Ref{{Branch: e.Built.Below}}
+			jobs, seen[j.Branch] = append(jobs, j), true
+		}
+	}
+	return jobs, nil
+}
