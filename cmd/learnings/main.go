@@ -46,9 +46,6 @@ func (c review) Run(t *cli.Tool) error {
 		}
 		return err
 	}
-	if run.Alive() {
-		return fault.New("run-state wait", "the run %s is still going", run.Name())
-	}
 	answer := strings.Join(c.Accept, " ")
 	if strings.TrimSpace(answer) == "" {
 		if fmt.Print(learnings.List(candidates)); cli.AtTerminal() {
@@ -74,6 +71,9 @@ func waiting(t *cli.Tool) (*record.Run, []learnings.Candidate, error) {
 	repo, err := t.Repo()
 	if err != nil {
 		return nil, nil, err
+	}
+	if latest, err := record.Latest(repo); err == nil && latest.Alive() {
+		return nil, nil, fault.New("run-state wait", "the run %s is still going", latest.Name())
 	}
 	run, err := learnings.Unreviewed(repo)
 	if run == nil || err != nil {

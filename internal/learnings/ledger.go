@@ -2,21 +2,13 @@ package learnings
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"makegood/internal/disk"
 	"makegood/internal/doc"
-	"makegood/internal/fault"
 	"makegood/internal/job"
-	"makegood/internal/record"
 	"makegood/internal/text"
 )
 
@@ -32,52 +24,93 @@ type ledger struct {
 type entry struct {
 	number int
 	class  string
+	line   int
 	fields map[string]int // the line of each, by its name in lower case
 }
 
 var (
-	entryHeading = text.Pattern(`(?i)^#+\s*L-(\d+)\s*[:—–-]\s*(.+?)\s*$`)
-	entryField   = text.Pattern(`^\s*[-*+•]\s+[*_]*([\pL -]+?)[*_]*:[*_]*\s*(.*?)\s*$`)
-	hintList     = text.Pattern(`(?i)files=\[(.*?)\](?:\s+tags=\[(.*)\]|\s*$)`)
+	entryHeading = text.Pattern(`(?i)^\x{feff}?\s*#+[\s*_\x{a0}]*L-(\d{1,6})[*_\s\x{a0}]*[:—–-][*_\s\x{a0}]*(.+?)[*#\s\x{a0}]*$`)
+	entryField   = text.Pattern(`^\s*(?:[-*+•][\s\x{a0}]+)?[*_]*([\pL \x{a0}-]+?)[*_]*:(?:\*\*|__)?[\s\x{a0}]*(.*?)\s*$`)
+	fileHints    = text.Pattern(`(?i)files\s*[=:]\s*\[(.*?)\][\s,;\x60]*(?:tags\s*[=:]|$)`)
+	tagHints     = text.Pattern(`(?i)tags\s*[=:]\s*\[(.*?)\]`)
 	recurrence   = text.Pattern(`^(.*?)\s*(?:\((.*)\))?$`)
+	fieldNames   = []string{"pattern class", "recurred across", "severity range", "subject area hints", "flags", "summary", "representative evidence"}
 )
 
+func fieldKey(name string) string {
+	return strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(name, "-", " "))), " ")
+}
+
+// readLedger decodes only UTF-16, so that an edit keeps the bytes of any other encoding.
 func readLedger(raw []byte) *ledger {
-	l := &ledger{lines: strings.Split(strings.TrimRight(text.Decode(raw), "\n"), "\n")}
+	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(raw))
+	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
+		content = text.Decode(raw)
+	}
+	l := &ledger{lines: strings.Split(strings.TrimRight(content, "\n"), "\n")}
+	prose := doc.Prose([]byte(content))
+	var fields map[string]int
 	for i, line := range l.lines {
+		if i < len(prose) && !prose[i] { // an example, or commented out
+			continue
+		}
 		if heading := entryHeading().FindStringSubmatch(line); heading != nil {
 			number, _ := strconv.Atoi(heading[1])
-			l.entries = append(l.entries, entry{number, heading[2], map[string]int{}})
-		} else if field := entryField().FindStringSubmatch(line); field != nil && len(l.entries) > 0 {
-			l.entries[len(l.entries)-1].fields[strings.ToLower(field[1])] = i
+			fields = map[string]int{}
+			l.entries = append(l.entries, entry{number, strings.Trim(heading[2], "`"), i, fields})
+		} else if strings.HasPrefix(line, "#") {
+			fields = nil
+		} else if field := entryField().FindStringSubmatch(line); field != nil && fields != nil && fields[fieldKey(field[1])] == 0 {
+			fields[fieldKey(field[1])] = i
 		}
 	}
 	return l
 }
 
-func (l *ledger) value(e entry, name string) string {
-	if line, found := e.fields[strings.ToLower(name)]; found {
-		return entryField().FindStringSubmatch(l.lines[line])[2]
+// wrapped is where the field on a line ends, with the indented lines that go on from it.
+func (l *ledger) wrapped(line int) (end int) {
+	for end = line + 1; end < len(l.lines) && continuation().MatchString(l.lines[end]); end++ {
+		if field := entryField().FindStringSubmatch(l.lines[end]); field != nil && slices.Contains(fieldNames, fieldKey(field[1])) {
+			break
+		}
 	}
-	return ""
+	return end
 }
 
-func (l *ledger) set(e entry, name, value string) {
-	if line, found := e.fields[strings.ToLower(name)]; found {
-		l.lines[line] = "- " + name + ": " + value
+var continuation = text.Pattern(`^[ \t]+[^\s*+•#-]`)
+
+func (l *ledger) value(e entry, name string) string {
+	line, found := e.fields[fieldKey(name)]
+	if !found {
+		return ""
+	}
+	words := append([]string{entryField().FindStringSubmatch(l.lines[line])[2]}, l.lines[line+1:l.wrapped(line)]...)
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
+// set rewrites a field of the entry at an index, or adds it under the heading.
+func (l *ledger) set(at int, name, value string) {
+	e := l.entries[at]
+	start, end := e.line+1, e.line+1
+	if line, found := e.fields[fieldKey(name)]; found {
+		start, end = line, l.wrapped(line)
+	}
+	if l.value(e, name) != value {
+		*l = *readLedger([]byte(strings.Join(slices.Replace(l.lines, start, end, "- "+name+": "+value), "\n")))
 	}
 }
 
 func split(list string) (items []string) {
 	for item := range strings.SplitSeq(list, ",") {
-		items = union(items, strings.Trim(item, " `"))
+		items = union(items, strings.Trim(item, " `\"'"))
 	}
 	return items
 }
 
 func (l *ledger) hints(e entry) Hints {
-	match := append(hintList().FindStringSubmatch(l.value(e, "Subject-area hints")), "", "", "")
-	return Hints{split(match[1]), split(match[2])}
+	list := func(match []string) []string { return split(append(match, "", "")[1]) }
+	value := l.value(e, "Subject-area hints")
+	return Hints{list(fileHints().FindStringSubmatch(value)), list(tagHints().FindStringSubmatch(value))}
 }
 
 func (h Hints) String() string {
@@ -88,11 +121,11 @@ func (h Hints) String() string {
 func (l *ledger) add(c Candidate, run string) *ledger {
 	at := slices.IndexFunc(l.entries, func(e entry) bool {
 		known := l.hints(e).Files
-		return strings.EqualFold(e.class, c.Class) &&
-			(len(known)+len(c.Hints.Files) == 0 || slices.ContainsFunc(c.Hints.Files, func(file string) bool { return slices.Contains(known, file) }))
+		return strings.EqualFold(e.class, text.Line(c.Class, 60)) &&
+			(len(known)+len(c.Hints.Files) == 0 || overlap(known, c.Hints.Files))
 	})
 	if at >= 0 {
-		l.reinforce(l.entries[at], c, run)
+		l.reinforce(at, c, run)
 		return l
 	}
 	number := 1
@@ -113,88 +146,18 @@ func (l *ledger) add(c Candidate, run string) *ledger {
 		text.Line(c.Hints.String(), 4000), c.Structural, c.Reworked, strings.ReplaceAll(text.Line(c.Summary, 500), "<", "&lt;"), text.Code(cmp.Or(c.Evidence, "none"))))
 }
 
-func (l *ledger) reinforce(e entry, c Candidate, run string) {
-	seen := recurrence().FindStringSubmatch(l.value(e, "Recurred across"))
+func (l *ledger) reinforce(at int, c Candidate, run string) {
+	seen := recurrence().FindStringSubmatch(l.value(l.entries[at], "Recurred across"))
 	if !strings.Contains(seen[2], run) {
 		seen[2] = strings.TrimPrefix(seen[2]+"; also run "+run, "; ")
 	}
-	l.set(e, "Recurred across", fmt.Sprintf("%s (%s)", strings.Join(union(split(seen[1]), c.TDDs...), ", "), seen[2]))
+	l.set(at, "Recurred across", fmt.Sprintf("%s (%s)", strings.Join(union(split(seen[1]), c.TDDs...), ", "), seen[2]))
 
-	ends := append(strings.FieldsFunc(strings.ToLower(l.value(e, "Severity range")), func(r rune) bool { return r < 'a' || r > 'z' }), "", "")
+	ends := append(strings.FieldsFunc(strings.ToLower(l.value(l.entries[at], "Severity range")), func(r rune) bool { return r < 'a' || r > 'z' }), "", "")
 	span := widen([2]job.Severity{job.Severity(ends[0]), job.Severity(ends[1])}, c.SeverityRange[:]...)
-	l.set(e, "Severity range", fmt.Sprintf("%s–%s", span[0], span[1]))
+	l.set(at, "Severity range", fmt.Sprintf("%s–%s", span[0], span[1]))
 
-	known, flags := l.hints(e), l.value(e, "Flags")
-	l.set(e, "Subject-area hints", text.Line(Hints{union(known.Files, c.Hints.Files...), union(known.Tags, c.Hints.Tags...)}.String(), 1<<20))
-	l.set(e, "Flags", fmt.Sprintf("structural=%t rework=%t", c.Structural || strings.Contains(flags, "structural=true"), c.Reworked || strings.Contains(flags, "rework=true")))
-}
-
-// Accept stores the chosen candidates and only then marks the run's queue reviewed.
-func Accept(run *record.Run, indices []int) error {
-	candidates, err := Waiting(run)
-	if err != nil {
-		return err
-	}
-	file := filepath.Join(run.Repo.Dir, LedgerFile)
-	raw, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		raw, err = []byte("# Learnings\n\nFaults that recurred in builds. Builders and reviewers are told of those that fit their files.\n"), nil
-	}
-	if err != nil {
-		return err
-	}
-	l := readLedger(raw)
-	for _, index := range indices {
-		if index < 0 || index >= len(candidates) {
-			return fault.Input("choose from the list that implement-learnings prints", "there is no candidate %d; they are numbered 0 to %d", index, len(candidates)-1)
-		}
-		l = l.add(candidates[index], run.Name())
-	}
-	if len(indices) > 0 {
-		if err := disk.Write(file, []byte(text.EndLinesLike(raw, strings.Join(l.lines, "\n")+"\n"))); err != nil {
-			return err
-		}
-	}
-	return os.Rename(run.Path(waitingFile), run.Path(reviewedFile))
-}
-
-// More than this and the advice would drown the document.
-const mostLessons = 10
-
-// Pick gives each job the learnings that name one of its files.
-func Pick(ctx context.Context, jobs []*job.Job) error {
-	first := jobs[0]
-	raw, err := os.ReadFile(filepath.Join(first.Repo.Dir, LedgerFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	if err != nil {
-		return err
-	}
-	ledgers := []*ledger{readLedger(raw)}
-	if first.Integration.Commit != "" { // the user's checkout may be behind it
-		merged, err := first.Repo.File(ctx, first.Integration.Commit, LedgerFile)
-		if err != nil {
-			return err
-		}
-		ledgers = append(ledgers, readLedger(merged.Data))
-	}
-	for _, l := range ledgers {
-		for _, e := range slices.Backward(l.entries) {
-			files, lesson := l.hints(e).Files, job.Lesson{ID: fmt.Sprintf("L-%03d", e.number), Class: e.class, Summary: text.Line(l.value(e, "Summary"), 500)}
-			for _, j := range jobs {
-				known := slices.ContainsFunc(j.Lessons, func(have job.Lesson) bool { return have.ID == lesson.ID })
-				if !known && len(j.Lessons) < mostLessons && j.Outcome().OK() && overlap(files, j.Touched) {
-					j.Lessons = append(j.Lessons, lesson)
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(x string) bool {
-		return slices.ContainsFunc(b, func(y string) bool { return doc.Covers(x, y) || doc.Covers(y, x) })
-	})
+	known, flags := l.hints(l.entries[at]), l.value(l.entries[at], "Flags")
+	l.set(at, "Subject-area hints", text.Line(Hints{union(known.Files, c.Hints.Files...), union(known.Tags, c.Hints.Tags...)}.String(), 1<<20))
+	l.set(at, "Flags", fmt.Sprintf("structural=%t rework=%t", c.Structural || strings.Contains(flags, "structural=true"), c.Reworked || strings.Contains(flags, "rework=true")))
 }

@@ -59,7 +59,11 @@ func Mine(run *record.Run) ([]Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	candidates := slices.DeleteFunc(classes(entries), func(c Candidate) bool {
+	all, err := classes(run, entries)
+	if err != nil {
+		return nil, err
+	}
+	candidates := slices.DeleteFunc(all, func(c Candidate) bool {
 		return c.Steps < run.Config.MinOccurrences || slices.ContainsFunc(seen, func(old Candidate) bool { return old.Class == c.Class && old.Steps == c.Steps })
 	})
 	if len(candidates) == 0 {
@@ -68,9 +72,13 @@ func Mine(run *record.Run) ([]Candidate, error) {
 	return candidates, disk.WriteJSON(run.Path(waitingFile), candidates)
 }
 
-func classes(entries []*record.Entry) (all []Candidate) {
+func classes(run *record.Run, entries []*record.Entry) (all []Candidate, err error) {
 	byClass := map[string]*Candidate{}
 	for _, e := range entries {
+		j, err := run.Job(e)
+		if err != nil {
+			return nil, err
+		}
 		for _, f := range e.Findings {
 			for _, tag := range f.Tags {
 				if f.Severity == job.Nit {
@@ -79,7 +87,7 @@ func classes(entries []*record.Entry) (all []Candidate) {
 				if byClass[tag] == nil {
 					byClass[tag] = &Candidate{Class: tag, SeverityRange: [2]job.Severity{f.Severity, f.Severity}, Summary: f.Summary, Evidence: f.Evidence, Hints: Hints{Files: []string{}}}
 				}
-				byClass[tag].add(e.Slug, f)
+				byClass[tag].add(e.Slug, j.Touched, f)
 			}
 		}
 	}
@@ -87,15 +95,19 @@ func classes(entries []*record.Entry) (all []Candidate) {
 		all = append(all, *byClass[class])
 	}
 	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(b.Steps, a.Steps) })
-	return all
+	return all, nil
 }
 
-func (c *Candidate) add(slug string, f record.Logged) {
+// A finding that cites no file is taken to be about those of its document.
+func (c *Candidate) add(slug string, files []string, f record.Logged) {
+	if cited := reply.FileOf(f.Region); cited != "" {
+		files = []string{cited}
+	}
 	if !slices.ContainsFunc(c.Occurrences, func(o Occurrence) bool { return o.Slug == slug && o.Pass == f.Pass }) {
 		c.Steps++
 	}
 	c.Occurrences = append(c.Occurrences, Occurrence{slug, f.Pass, f.Severity, f.Region})
-	c.TDDs, c.Hints.Files, c.Hints.Tags = union(c.TDDs, slug), union(c.Hints.Files, reply.FileOf(f.Region)), union(c.Hints.Tags, f.Tags...)
+	c.TDDs, c.Hints.Files, c.Hints.Tags = union(c.TDDs, slug), union(c.Hints.Files, files...), union(c.Hints.Tags, f.Tags...)
 	c.Structural, c.Reworked = c.Structural || f.Structural != "", c.Reworked || f.AddressedBy != ""
 	if f.Severity.Rank() > c.SeverityRange[1].Rank() {
 		c.Summary, c.Evidence = f.Summary, f.Evidence

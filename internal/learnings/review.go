@@ -55,5 +55,6 @@ func Indices(answer string, count int) (indices []int, err error) {
 			indices = append(indices, index)
 		}
 	}
-	return indices, nil
+	slices.Sort(indices)
+	return slices.Compact(indices), nil
 }
