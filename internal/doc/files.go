@@ -154,11 +154,12 @@ var headingLabel = text.Pattern(`^\d+[.)]\s+`)
 
 func (p *page) listedIn(section span) (entries []entry) {
 	for i := p.headingAfter(section.start - 1); i < len(p.headings) && p.headings[i].line < section.end; i++ {
-		if h := p.headings[i]; fileName().MatchString(strings.Trim(separator().Split(headingLabel().ReplaceAllString(h.title, ""), 2)[0], "`*")) || strings.HasPrefix(h.title, "`") {
-			entries = appendEntry(entries, h.line, headingLabel().ReplaceAllString(h.title, ""))
-		}
+		entries = appendEntry(entries, p.headings[i].line, headingLabel().ReplaceAllString(p.headings[i].title, ""))
 	}
-	if entries = slices.DeleteFunc(entries, func(e entry) bool { return path.Ext(e.paths[0]) == "" && strings.Contains(e.paths[0], "/") }); len(entries) > 0 {
+	isGroup := func(e entry) bool { // a folder or a package, with its files listed below
+		return !fileName().MatchString(e.paths[0]) || path.Ext(e.paths[0]) == "" && strings.Contains(e.paths[0], "/")
+	}
+	if entries = slices.DeleteFunc(entries, isGroup); len(entries) > 0 {
 		section.end = entries[0].line // what is under a file's own heading describes it
 	}
 	listed := p.listedFiles(p.itemsIn(section))

@@ -45,7 +45,7 @@ var spellings = map[string][]string{
 		"Author: x | Status: draft | Date: 2025-01-01\n", "**Author:** x · **Status:** draft\n", "Status:\ndraft\n", "Status - draft\n", "Status: <!-- ready later --> draft\n",
 		"\n| Status | draft |\n|---|---|\n\n", "\n| Field | Value |\n|---|---|\n| **Status** | Draft |\n\n", "\n| Status | Owner |\n|---|---|\n| draft | x |\n\n",
 		"\n| Owner | Status |\n|---|---|\n| x | draft |\n\n", "### Status: draft\n", "´Status: draft´\n", "Status: draft-2\n", "📌 Status: draft\n", "<b>Status:</b> draft<br>\n",
-		"Status: ~~implemented~~ draft\n", "\n## Status\n\nDraft\n\n", "Status: draft\nBuild status: green\n",
+		"Status: ~~implemented~~ draft\n", "\n## Status\n\nDraft\n\n", "Status: draft\nBuild status: green\n", "Status: draft\n\nIt answers with\nstatus: 429 when full.\n\n",
 	},
 	"Depends on: 0003, 0004\n": {
 		"**Depends on:** TDD 0003 and TDD-0004\n", "Depends-On: [3, 4]\n", "depends_on:\n  - 3\n  - 4\n\n", "Depends on: 0003 (needs 2 fields); 0004\n", "Depends on: 0003,\n0004\n",
@@ -78,7 +78,7 @@ var spellings = map[string][]string{
 		"- NEW: ´src/limit.go´\n- ✏️ ´Makefile´\n", "- ´src/limit.go´ (new), ´Makefile´ (edit)\n", "- src/limit.go and Makefile\n", "• src/limit.go\n• Makefile\n", "-src/limit.go\n-Makefile\n",
 		"- 'src/limit.go'\n- “Makefile”\n", "- *src/limit.go* — a\n- <code>Makefile</code>\n", "- [limit.go](../../src/limit.go)\n- [´Makefile´](../../Makefile)\n", "### ´src/limit.go´\n- ´Allow()´ is new\n### ´Makefile´\n",
 		"- ´src/limit.go´\n  - ´Allow()´ is new, like ´src/old.go´\n- ´Makefile´\n\nTotal: 2 files.\n", "- ´src/limit.go´\n- ´Makefile´\n- ~~´gone.go´~~\n<!-- - ´no.go´ -->\n- e.g. nothing else\n",
-		"- ´src/limit.go´\n- ´Makefile´\n\nNot touched:\n- ´src/old.go´\n", "- ´src/limit.go´\n- ´Makefile´\n- No change to ´go.mod´\n- Unchanged: ´go.sum´\n", "- M src/limit.go\n- A Makefile\n",
+		"- ´src/limit.go´\n- ´Makefile´\n\nNot touched:\n- ´src/old.go´\n", "- ´src/limit.go´\n- ´Makefile´\n- No change to ´go.mod´\n- Unchanged: ´go.sum´\n", "- M src/limit.go\n- A Makefile\n", "### ´limit´ package\n- ´src/limit.go´\n### Build\n- ´Makefile´\n",
 		"<details>\n<summary>Files</summary>\n\n- ´src/limit.go´\n- ´Makefile´\n</details>\n",
 	},
 	"## Expected diff size\n": {"## Estimated diff size\n", "## Expected diff-size (lines)\n"},

@@ -52,6 +52,10 @@ func (p *page) status() (Status, []field, error) {
 	if stated == nil {
 		return "", nil, fault.Input("put a line such as `Status: draft` under the title", "%s:1: no status line", p.name)
 	}
+	// A title or a sentence may start with the word too.
+	if meant := slices.DeleteFunc(slices.Clone(stated), func(f field) bool { return !f.status().known() }); len(meant) > 0 {
+		stated = meant
+	}
 	status := stated[0].status()
 	if !status.known() {
 		return "", nil, fault.Input("write draft, ready, implemented or superseded",

@@ -106,7 +106,7 @@ func (q *Queue) order(needs map[*Entry][]*Entry) (order []*Entry, err error) {
 			for ; !slices.Contains(path, e.Slug); e = needs[e][waits(e)] {
 				path = append(path, e.Slug)
 			}
-			cycle := append(path[slices.Index(path, e.Slug):], e.Slug)
+			cycle := slices.Concat(path[slices.Index(path, e.Slug):], []string{e.Slug})
 			return nil, fault.Input("take one of those `Depends on:` lines out", "%s: the documents depend on each other in a cycle: %s", e.DependsAt(), strings.Join(cycle, " -> "))
 		}
 		involved[left[at]] = false
