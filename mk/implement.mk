@@ -10,7 +10,7 @@ makegood.targets := implement $(addprefix implement-,queue status report learnin
 makegood.given = $(if $(filter command line,$(origin $1)),$(value $1))
 makegood.on = $(if $(filter-out 0 no false,$(call makegood.given,$1)),$2)
 makegood.either = $(if $(call makegood.given,$1),$(if $(call makegood.on,$1,yes),--$2,--no-$2))
-makegood.words := TDD PLAN TASK MODE PACE JOBS CONFIG REPO ACCEPT OVERVIEW PACKAGES START_PHASE ROUTE ANSWER
+makegood.words := TDD PLAN TASK MODE PACE CHAIN JOBS CONFIG REPO ACCEPT OVERVIEW PACKAGES START_PHASE ROUTE ANSWER
 makegood.flag = $${MAKEGOOD_$1:+"$2=$$MAKEGOOD_$1"}
 
 ifneq ($(filter $(makegood.targets),$(MAKECMDGOALS)),)
@@ -31,7 +31,7 @@ endif
 makegood.cd = cd -- "$${MAKEGOOD_REPO:-.}" &&
 makegood.config = $(call makegood.flag,CONFIG,--config)
 makegood.request = $(makegood.config) $(call makegood.flag,MODE,--mode) $(call makegood.flag,PACE,--pace) \
-	$(call makegood.on,REBUILD,--rebuild)
+	$(call makegood.flag,CHAIN,--chain) $(call makegood.on,REBUILD,--rebuild)
 makegood.documents = -- $${MAKEGOOD_TDD:+"$$MAKEGOOD_TDD"}
 
 # Repairs the stacks of earlier runs. It also fetches.

@@ -28,9 +28,13 @@ type Request struct {
 	Mode    job.Mode `default:"sequential" enum:"sequential,combined,parallel,here" help:"How jobs share branches: ${enum}."`
 	Pace    job.Pace `default:"lockstep" enum:"lockstep,ahead" help:"Whether builders wait for their judges: ${enum}."`
 	Rebuild bool     `help:"Build again what is already built."`
+	Chain   string   `placeholder:"SLUG" help:"Only the chain of parallel mode that this document is in."`
 }
 
 func (r Request) read(t *cli.Tool) (*queue.Queue, []*job.Job, error) {
+	if r.Chain != "" {
+		r.Mode = job.Parallel
+	}
 	integration, err := t.Integration(map[bool]branch.Freshness{false: branch.Fetched, true: branch.CheckedOut}[r.Mode == job.Here])
 	if err != nil {
 		return nil, nil, err

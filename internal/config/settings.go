@@ -27,7 +27,7 @@ type Settings struct {
 
 // Queue says where documents are found and how large they may be.
 type Queue struct {
-	IntegrationBranch string `toml:"integration-branch" env:"THROUGHLINE_INTEGRATION_BRANCH" help:"Branch that documents are read from and built on. Default: origin's default, else main, master or the current branch."`
+	IntegrationBranch string `toml:"integration-branch" env:"THROUGHLINE_INTEGRATION_BRANCH" help:"Branch that documents are read from and built on. Default: origin's default, else main, master or the only branch."`
 	Fetch             bool   `toml:"fetch" default:"true" help:"Fetch the integration branch from origin first."`
 	MaxLines          int    `toml:"tdd-max-lines" env:"THROUGHLINE_TDD_MAX_LINES" default:"500" min:"1" help:"Longest document that lint accepts."`
 	MaxTouched        int    `toml:"tdd-max-touched" env:"THROUGHLINE_TDD_MAX_TOUCHED" default:"8" min:"1" help:"Most touched files that lint accepts."`

@@ -24,12 +24,19 @@ func (q *Queue) Jobs() (jobs []*job.Job, err error) {
 		return nil, err
 	}
 	chains := q.chains(order, needs)
+	chosen := slices.IndexFunc(order, func(e *Entry) bool { return e.Slug == q.Chain })
+	if q.Chain != "" && !slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Slug == q.Chain }) {
+		return nil, fault.Input("tdd-queue --matrix names the chains", "no document is named %s", q.Chain)
+	}
 	type end struct {
 		slug  string
 		built []git.Ref // since that job, newest first
 	}
 	ends, slugs := map[int]end{}, map[string]string{}
 	for i, e := range order {
+		if q.Chain != "" && (chosen < 0 || chains[i] != chains[chosen]) {
+			continue
+		}
 		last := ends[chains[i]]
 		if !e.Queued {
 			ends[chains[i]] = end{last.slug, append([]git.Ref{e.tip}, last.built...)}

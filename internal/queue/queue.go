@@ -29,6 +29,7 @@ type Request struct {
 	Mode    job.Mode
 	Pace    job.Pace
 	Rebuild bool
+	Chain   string // only the chain that holds the document with this slug
 }
 
 // Entry is one document and what the queue makes of it.

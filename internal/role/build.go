@@ -56,7 +56,7 @@ func (r Roles) Build(ctx context.Context, j *job.Job, overrides config.Overrides
 		}
 		if mistake != nil {
 			if corrections++; corrections > maxCorrections {
-				return job.Say(job.Fail, "the builder was corrected twice, and still %s", mistake.what).Because(mistake.cause), nil
+				return job.Say(job.Fail, "the builder was corrected twice, and erred again: %s", mistake.what).Because(mistake.cause), nil
 			}
 			answer = "STEP_REVIEW: BLOCK protocol error: " + mistake.what + "."
 		}

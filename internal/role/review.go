@@ -131,7 +131,6 @@ func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, ov
 		all += "\n" + said
 		verdict = weigh(all, word, reason)
 		skipped := unreviewed(all, facts.Changed)
-		hideSecrets(c.Secrets, &verdict)
 		if j.Recipe != job.DocumentRecipe { // there is no design to send it back to
 			verdict.Cause = ""
 		}
@@ -150,18 +149,6 @@ func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, ov
 			text.Fence("text", strings.Join(skipped, "\n")))
 	}
 	return job.Verdict{}, all, err
-}
-
-// File names are matched against the reply as it came; only what is kept and passed on is hidden.
-func hideSecrets(secrets text.Secrets, verdict *job.Verdict) {
-	hide := func(s *string) { *s = string(secrets.Hide([]byte(*s))) }
-	for i := range verdict.Findings {
-		hide(&verdict.Findings[i].Summary)
-		hide(&verdict.Findings[i].Evidence)
-	}
-	for i := range verdict.Notes {
-		hide(&verdict.Notes[i])
-	}
 }
 
 // weigh lets the findings overrule the word: a major one blocks even under PASS.
