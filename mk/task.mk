@@ -3,9 +3,9 @@
 #   open -> baseline -> criteria -> investigate -> challenge -> plan -> generate -> judge -+- flip
 #                                   (STANDARD)     (and CLEAR PRD)                    ^    |
 #                                                                                     +- repair
-#   judge: scope -> checks -> test-first -> evaluate
+#   judge: scope -> checks -> tests-kept -> test-first -> evaluate
 
-required := scope,checks,test-first,evaluate
+required := scope,checks,tests-kept,test-first,evaluate
 commit = tdd-branch commit | $(record)
 
 # An agent's question parks the job, unless the user is there to answer it.
@@ -31,7 +31,10 @@ all: | $(last)/flip.json
 else
 $(judged): | $(at)/evaluate.json
 
-$(at)/test-first.json: | $(at)/checks.json
+$(at)/tests-kept.json: | $(at)/checks.json
+	$(begin) | gate-testfirst --kept | $(record)
+
+$(at)/test-first.json: | $(at)/tests-kept.json
 	$(begin) | gate-testfirst --any-order | $(record)
 
 $(at)/evaluate.json: | $(at)/test-first.json

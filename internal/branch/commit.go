@@ -35,11 +35,13 @@ func Commit(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Ve
 	}
 	changes, err := j.Repo.Diff(ctx, before, j.Head)
 	if total, _ := j.Repo.Diff(ctx, j.Base, j.Head); err == nil && len(total) == 0 {
+		if j.Question != "" { // it has built nothing because it is waiting, so the answer must start it again
+			return job.Say(job.Blocked, "%s", j.Question).Because(job.DesignBlocker), nil
+		}
 		return job.Say(job.Fail, "nothing was built: the branch holds no change (%s)", j.Verdicts[stage].Reason).Because(job.NothingBuilt), nil
 	}
 	if stage != job.Rework {
-		// Only a stage whose job is to write tests moves the mark that later ones may not fall below.
-		j.Checkpoint, j.Approved = stage, map[bool]git.Hash{false: j.Head, true: before}[stage == job.Refactor || stage == job.Format]
+		j.Checkpoint, j.Approved = stage, approved(j, stage, before)
 	}
 	if j.Head == before {
 		return job.Say(job.Skip, "nothing changed"), err
@@ -55,6 +57,18 @@ func Commit(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Ve
 	return job.Say(job.Pass, "%s, %s", j.Head.Short(), text.Count(len(changes), "file")), err
 }
 
+// approved is the commit whose tests may not be weakened from here on.
+func approved(j *job.Job, stage job.Stage, before git.Hash) git.Hash {
+	switch stage {
+	case job.Implement, job.Generate: // what these do to the base's tests is for the proof to judge
+		return j.Head
+	case job.WriteTests: // nobody has ruled yet on what the repairs so far declared
+		return cmp.Or(j.Approved, before)
+	default:
+		return before
+	}
+}
+
 func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *config.Settings) error {
 	at := j.Repo.At(j.Worktree)
 	if current, err := at.CurrentBranch(ctx); err != nil || current != j.Branch {
@@ -65,7 +79,7 @@ func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *conf
 		return err
 	}
 	dirty = slices.DeleteFunc(dirty, func(file string) bool {
-		return slices.Contains(j.Theirs, file) || project.Matches(ownFiles, file) || strings.HasSuffix(file, "/")
+		return slices.Contains(j.Theirs, file) && !slices.Contains(j.Released, file) || j.Mode == job.Here && project.Matches(ownFiles, file) || strings.HasSuffix(file, "/")
 	})
 	verdict := j.Verdicts[stage]
 	message := fmt.Sprintf("%s: %s\n\n%s\n\n", strings.Replace(string(stage), string(job.Rework), "repair", 1), text.Line(j.Title, 60), text.Indent(text.Line(verdict.Reason, 500), "> "))

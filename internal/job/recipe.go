@@ -54,6 +54,7 @@ type Workings struct {
 	Checkpoint Stage            `json:"checkpoint,omitempty"` // the last stage that wrote; each has its own gates and budget
 	Approved   git.Hash         `json:"approved_tests,omitempty"`
 	Commits    []Commit         `json:"commits,omitempty"`
+	Released   []string         `json:"released,omitempty"` // of the user's changes, those that may be committed after all
 	Reports    map[Stage]string `json:"reports,omitempty"`
 	Question   string           `json:"question,omitempty"` // parks the job until the user answers
 	Answers    []Answer         `json:"answers,omitempty"`

@@ -58,10 +58,32 @@ func (p *Project) narrow(ctx context.Context, j *job.Job) error {
 	return p.scopeTo(packages)
 }
 
+func (p *Project) packageCommands() map[Purpose]string {
+	return map[Purpose]string{Test: p.PackageTest, Typecheck: p.PackageTypecheck, Lint: p.PackageLint, Build: p.PackageBuild, Coverage: p.PackageCoverage}
+}
+
+func forPackage(template, name string) string {
+	return strings.ReplaceAll(template, "{package}", text.Quote(name))
+}
+
+// Plainly gives checks as an agent would type them: where they are scoped, a line for each of the packages.
+func (p *Project) Plainly(packages []string, purposes ...Purpose) (lines []string) {
+	for _, purpose := range purposes {
+		if template := p.packageCommands()[purpose]; p.ScopeNote != nil && template != "" {
+			for _, name := range packages {
+				lines = append(lines, forPackage(template, name))
+			}
+		} else if line := p.Command(purpose).Line; line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 // A check with no command for a package still runs on the whole repository.
 func (p *Project) scopeTo(packages []string) error {
 	p.ScopeNote = []string{"scoped to the packages " + text.List(packages)}
-	for purpose, template := range map[Purpose]string{Test: p.PackageTest, Typecheck: p.PackageTypecheck, Lint: p.PackageLint, Build: p.PackageBuild, Coverage: p.PackageCoverage} {
+	for purpose, template := range p.packageCommands() {
 		key := "package-" + string(purpose)
 		if template == "" {
 			continue
@@ -71,7 +93,7 @@ func (p *Project) scopeTo(packages []string) error {
 		}
 		var lines []string
 		for _, name := range packages { // on the base, a new package is not there yet
-			lines = append(lines, "{ [ ! -d "+text.Quote(p.PackagesDir+"/"+name)+" ] || ("+strings.ReplaceAll(template, "{package}", text.Quote(name))+"); }")
+			lines = append(lines, "{ [ ! -d "+text.Quote(p.PackagesDir+"/"+name)+" ] || ("+forPackage(template, name)+"); }")
 		}
 		p.commands[purpose] = Command{purpose, strings.Join(lines, " && "), p.Source(key)}
 	}

@@ -48,9 +48,11 @@ func Plan(ctx context.Context, on branch.Integration, here bool, request PlanReq
 		}
 		options.Context = append(options.Context, job.Attachment{Path: on.Repo.Relative(file), Text: text.Decode(raw)})
 	}
-	flips, err := branch.Flips(ctx, on.Repo, on.Commit, "--branches", "--remotes=origin")
-	if err != nil {
-		return nil, nil, err
+	var flips []branch.Flip
+	if !here { // the checkout lacks what passed on another branch
+		if flips, err = branch.Flips(ctx, on.Repo, on.Commit, "--branches", "--remotes=origin"); err != nil {
+			return nil, nil, err
+		}
 	}
 	var onto []git.Ref
 	for i, file := range files {
@@ -64,12 +66,15 @@ func Plan(ctx context.Context, on branch.Integration, here bool, request PlanReq
 				return nil, nil, err
 			}
 			if i+1 < request.StartPhase || request.StartPhase == 0 && !request.Rebuild && why != "" {
-				if remarks = append(remarks, j.Slug+": "+cmp.Or(why, "taken as passed")); built.Commit != "" && !here {
+				if remarks = append(remarks, j.Slug+": "+cmp.Or(why, "taken as passed")); built.Commit != "" {
 					onto = []git.Ref{built}
 				}
 				continue
 			}
 			j.Onto = onto
+		} else if j.Status.Finished() && !request.Rebuild {
+			remarks = append(remarks, j.Slug+": "+allTicked)
+			continue
 		} else {
 			j.After = jobs[len(jobs)-1].Slug
 		}
@@ -209,10 +214,12 @@ func scopePackages(ctx context.Context, on branch.Integration, j *job.Job, asked
 	return err
 }
 
+const allTicked = "all of its tasks are ticked"
+
 // passed says why a plan needs no building, and where it is if that is an unmerged branch.
 func passed(ctx context.Context, on branch.Integration, d doc.Document, flips []branch.Flip) (built git.Ref, why string, err error) {
 	if d.Status.Finished() {
-		return built, "all of its tasks are ticked", nil
+		return built, allTicked, nil
 	}
 	if landed, err := branch.Landed(ctx, on.Repo, on.Commit, d); landed || err != nil {
 		return built, "it has passed, and is on " + on.Branch, err

@@ -12,7 +12,10 @@ import (
 	"makegood/internal/text"
 )
 
-var documentName = text.Pattern(`(?i)^\S+\.(md|txt)$`)
+var (
+	documentName  = text.Pattern(`(?i)^\S+\.(md|txt)$`)
+	lineWithWords = text.Pattern(`.*[\pL\p{Nd}].*`)
+)
 
 // Task returns the job for a task, given as words or as the path of a file that holds them.
 func Task(on branch.Integration, here bool, task, route string) (*job.Job, error) {
@@ -24,10 +27,10 @@ func Task(on branch.Integration, here bool, task, route string) (*job.Job, error
 		}
 		j.Path, j.Text = on.Repo.Relative(task), text.Decode(raw)
 	}
-	first, _, _ := strings.Cut(strings.TrimLeft(j.Text, "# \t\r\n"), "\n")
+	first := strings.TrimLeft(lineWithWords().FindString(j.Text), "# \t")
 	words := strings.FieldsFunc(strings.ToLower(first), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if len(words) == 0 {
-		return nil, fault.Input("say what to do on its first line: TASK='...'", "the task has no words")
+		return nil, fault.Input("say what to do: TASK='...'", "the task has no words")
 	}
 	j.Title, j.Slug = text.Line(first, 72), doc.Slug(strings.TrimSuffix(text.Clip(strings.Join(words[:min(len(words), 6)], "-"), 40), "…")+".md")
 	j.Recipe, j.Mode, j.Route = job.TaskRecipe, job.Sequential, routeOf(j.Text)

@@ -88,12 +88,12 @@ func (r *Run) Next(ctx context.Context, slug string) (decision Decision, _ *Entr
 		open := append(j.Halting(), e.Owed...)
 		// A count from the checks says nothing about one from the evaluator.
 		if n := len(e.Reworks); e.Recipe == job.TaskRecipe && facts.Spent > 0 && len(open) > 0 {
-			facts.Stuck = e.Reworks[n-1].Gate == string(open[0].Source) && len(open) >= e.Reworks[n-1].Blockers
+			facts.Stuck = !e.Reworks[n-1].Asked() && e.Reworks[n-1].Gate == string(open[0].Source) && len(open) >= e.Reworks[n-1].Blockers
 		}
 		action, cause := Decide(facts)
 		decision = Decision{action, slug, e.rangeName(), e.Checkpoint, e.Announced != nil}
 		if cause != "" {
-			return r.halt(ctx, e, open[0].Source, job.Say(job.Fail, "%s left after %s: %s", text.Count(len(open), "blocker"), text.Count(facts.Spent, "rework"), open[0].Summary).Because(cause))
+			return r.halt(ctx, e, open[0].Source, job.Say(job.Fail, "%s %s: %s", text.Count(len(open), "blocker"), effort(e, cause), open[0].Summary).Because(cause))
 		}
 		// Make was asked for exactly this and nothing came of it, so a tool crashed or could not write.
 		if state := text.Digest(fmt.Sprint(decision, facts, len(e.Reworks))); action != Stop && action != Flip {
@@ -106,6 +106,18 @@ func (r *Run) Next(ctx context.Context, slug string) (decision Decision, _ *Entr
 		return nil
 	})
 	return decision, e, err
+}
+
+func effort(e *Entry, cause job.Cause) string {
+	switch {
+	case cause == job.Stuck:
+		return "left, and no fewer than a round earlier, so the generator is stuck"
+	case e.Recipe == job.TaskRecipe:
+		return "left after " + text.Count(e.spent()+1, "round")
+	case e.Recipe == job.PlanRecipe:
+		return fmt.Sprintf("left after %s and %s", e.Checkpoint, text.Count(e.spent(), "repair"))
+	}
+	return "left after " + text.Count(e.spent(), "rework")
 }
 
 func (r *Run) noVerdict(e *Entry) job.Verdict {

@@ -37,7 +37,7 @@ var reportStatuses = []ReportStatus{Complete, Failed, "terminated:ambiguity", "t
 
 // ReadReport reads the object that a reply ends with. One that is only quoted earlier does not count.
 func ReadReport(reply string) (report Report, err error) {
-	body := strings.TrimRight(reply, "` \t\r\n")
+	body := strings.Trim(reply, "` \t\r\n")
 	for at := len(body); at > 0; {
 		at = strings.LastIndex(body[:at], "\n{")
 		if candidate := []byte(body[at+1:]); json.Valid(candidate) {
@@ -53,9 +53,11 @@ func ReadReport(reply string) (report Report, err error) {
 	return report, errors.New("it does not end with a JSON object")
 }
 
-// Said returns what follows key on each line that opens with it, unless that is "none".
+var listNumber = text.Pattern(`(?m)^[ \t]*(?:\d+[.)]|\+|#+)[ \t]+`)
+
+// Said returns what follows key on each line or list item that opens with it, unless that is "none".
 func Said(reply, key string) (values []string) {
-	for _, value := range Values(reply, key) {
+	for _, value := range Values(listNumber().ReplaceAllString(reply, ""), key) {
 		if value = Something(value); value != "" {
 			values = append(values, value)
 		}
@@ -65,7 +67,7 @@ func Said(reply, key string) (values []string) {
 
 // Something is s on one line, or "" if s only says that there is nothing to say.
 func Something(s string) string {
-	if s = text.Line(s, 2000); slices.Contains([]string{"none", "n/a", "no", "null"}, strings.ToLower(strings.Trim(s, ".*_` "))) {
+	if s = text.Line(s, 20000); slices.Contains([]string{"none", "n/a", "no", "null"}, strings.ToLower(strings.Trim(s, ".*_` "))) {
 		return ""
 	}
 	return s

@@ -66,6 +66,9 @@ func (r *Report) saveAuditTrail() error {
 			fmt.Fprintf(&out, "## Output of %s\n\n%s\n\n", role, text.Fence("markdown", text.Plain(report)))
 		}
 	}
+	for _, answer := range e.Answers {
+		fmt.Fprintf(&out, "## The user's word\n\n%s\n\n", text.Fence("text", text.Plain(strings.TrimSpace(answer.Question+"\n\n"+answer.Answer))))
+	}
 	out.WriteString("## Findings\n\n")
 	for _, f := range e.Findings {
 		out.WriteString(proof.Findings([]job.Finding{f.Finding}))
@@ -117,7 +120,7 @@ func iterations(e *record.Entry) int {
 	if !e.Built {
 		return 0
 	}
-	return len(e.Reworks) + 1
+	return len(slices.DeleteFunc(slices.Clone(e.Reworks), record.Rework.Asked)) + 1
 }
 
 func scores(e *record.Entry, evaluation int) string {

@@ -37,7 +37,10 @@ func (r *Report) writeSteps(out *strings.Builder, e *record.Entry) {
 		}
 	}
 	for _, answer := range e.Answers {
-		fmt.Fprintf(out, "- Asked: %s Answered: %s\n", words(answer.Question), words(answer.Answer))
+		if answer.Question != "" {
+			fmt.Fprintf(out, "- Asked: %s\n", words(answer.Question))
+		}
+		fmt.Fprintf(out, "- You said: %s\n", words(answer.Answer))
 	}
 	out.WriteString("\n")
 }

@@ -40,12 +40,13 @@ func (r Roles) Named(role job.Stage) (job.Stage, func(context.Context, *job.Job,
 		if role.Thinks() {
 			return r.think(ctx, bench, j, role)
 		}
-		return r.write(ctx, bench, j, role)
+		return sparingTheirs(ctx, j, func() (job.Verdict, error) { return r.write(ctx, bench, j, role) })
 	}
 }
 
 type editFacts struct {
 	*job.Job
+	Role                                             job.Stage
 	Checks, Criteria, Plan, StepList, File, Coverage string
 	Changed                                          []string
 }
@@ -57,7 +58,8 @@ func (r Roles) write(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 		return job.Verdict{}, err
 	}
 	facts := editFacts{
-		Job: j, Checks: strings.Join(slices.Concat(checksOf(bench.Project), bench.AgentCommands), "\n"), Coverage: bench.Command(project.Coverage).Line,
+		Job: j, Role: role, Checks: strings.Join(slices.Concat(bench.Plainly(j.Scope, project.Checks...), bench.AgentCommands), "\n"),
+		Coverage: strings.Join(bench.Plainly(j.Scope, project.Coverage), "\n"),
 		Criteria: j.Reports[job.Criteria], Plan: planFor(j, job.Generate), StepList: listOpenSteps(j),
 	}
 	for _, change := range changes {
@@ -99,7 +101,7 @@ func (r Roles) writeTests(ctx context.Context, bench *checkout.Bench, facts edit
 	all := job.Say(job.Pass, "tests for %s", text.List(files))
 	for _, facts.File = range files {
 		var one job.Verdict
-		note := filepath.Join(facts.Dir(), "sessions", "tested-"+text.Digest(facts.File, string(facts.Base)))
+		note := filepath.Join(facts.Dir(), "sessions", "tested-"+text.Digest(facts.File))
 		if facts.Run == "" || disk.ReadJSON(note, &one) != nil {
 			var err error
 			if one, err = r.edit(ctx, bench, job.WriteTests, facts); err == nil && one.Status.OK() {
@@ -129,7 +131,10 @@ func (r Roles) edit(ctx context.Context, bench *checkout.Bench, role job.Stage, 
 	}
 	defer c.Close(&verdict, &err)
 	// It may run the project's checks and what the settings list, and nothing else; not even git commit.
-	c.Commands = slices.DeleteFunc(c.Commands, func(prefix string) bool { return strings.HasPrefix(prefix, "git ") })
+	c.Commands = nil
+	for _, line := range bench.Plainly(j.Scope, project.Checks...) {
+		c.Commands = append(c.Commands, strings.Split(line, " && ")...)
+	}
 	if bench.Source("permission-mode") == "default" {
 		c.Settings.PermissionMode = "acceptEdits"
 	}
@@ -140,6 +145,9 @@ func (r Roles) edit(ctx context.Context, bench *checkout.Bench, role job.Stage, 
 	})
 	if noteAuthor(j, c); err != nil {
 		return verdict, err
+	}
+	if role == job.Refactor { // true of its own work, and it would waive the proof of the whole branch
+		report.NoNewBehaviour = ""
 	}
 	verdict = verdictOfReport(report, c.Denied)
 	if j.Recipe == job.TaskRecipe && verdict.Status.OK() {
@@ -161,9 +169,9 @@ func verdictOfReport(report reply.Report, denied []string) job.Verdict {
 	default:
 		verdict = gaveUp(reply.Blocked, string(report.Status)+": "+verdict.Reason)
 	}
-	for kind, why := range map[job.ExceptionKind]string{job.TestChanged: report.TestChange, job.TestSkipped: report.NoNewBehaviour} {
-		if why = reply.Something(why); why != "" {
-			verdict.Exceptions = append(verdict.Exceptions, job.Exception{Kind: kind, Why: why})
+	for _, declared := range []job.Exception{{Kind: job.TestChanged, Why: report.TestChange}, {Kind: job.TestSkipped, Why: report.NoNewBehaviour}} {
+		if declared.Why = reply.Something(declared.Why); declared.Why != "" {
+			verdict.Exceptions = append(verdict.Exceptions, declared)
 		}
 	}
 	verdict.Friction = report.Friction

@@ -79,10 +79,21 @@ func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 	}
 	report = string(c.Secrets.Hide([]byte(report)))
 	if j.Keep(role, report); role == job.Criteria {
-		return job.Say(job.Pass, "wrote %s in your checkout; read it, edit it and commit it", CriteriaFile), disk.Write(filepath.Join(j.Repo.Dir, CriteriaFile), []byte(report+"\n"))
+		return job.Say(job.Pass, "wrote %s in your checkout, with %s in Tier 1 and %d in Tier 2; read it, edit it and commit it",
+			CriteriaFile, text.Count(rulesIn(report, "Tier 1"), "rule"), rulesIn(report, "Tier 2")), disk.Write(filepath.Join(j.Repo.Dir, CriteriaFile), []byte(report+"\n"))
 	}
-	j.Question = strings.Join(append(reply.Said(report, "CRITICAL"), reply.Said(report, "QUESTION")...), "\n")
+	questions := reply.Said(report, "QUESTION")
+	if role != job.Plan { // a planner only quotes the gaps, which are settled by now
+		questions = append(reply.Said(report, "CRITICAL"), questions...)
+	}
+	j.Question = strings.Join(questions, "\n")
 	return job.Say(job.Pass, "%s", cmp.Or(strings.Join(reply.Said(report, "CONTRIBUTION"), " "), "nothing beyond the obvious")), nil
+}
+
+var listItem = text.Pattern(`(?m)^(?:\d+[.)]|[-*]) `)
+
+func rulesIn(criteria, tier string) int {
+	return len(listItem().FindAllString(doc.Sections(criteria, tier), -1))
 }
 
 // findCriteria prefers the user's own copy. Its verdict has no status if the criteria are still to be written.
@@ -107,7 +118,7 @@ func generatorNotes(report reply.Report, j *job.Job) string {
 	if j.Attempt != nil {
 		round += j.Attempt.Number
 	}
-	notes := fmt.Sprintf("Round %d: %s\n", round, text.Line(report.Summary, 1000))
+	notes := fmt.Sprintf("ROUND: %d, %s\n", round, text.Line(report.Summary, 1000))
 	if read := reply.Something(report.Interpretation); read != "" {
 		notes += "INTERPRETATION: " + read + "\n"
 	}
@@ -121,14 +132,14 @@ func generatorNotes(report reply.Report, j *job.Job) string {
 func (r Roles) evaluate(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
 	checks := j.Verdicts[job.Checks]
 	green := checks != nil && checks.Status == job.Pass && len(checks.Notes) == 0
-	if j.Route == job.Trivial && green && len(j.Exceptions())+len(j.Scores) == 0 {
+	if j.Route == job.Trivial && green && len(j.Exceptions())+len(j.Scores)+len(j.Answers) == 0 {
 		return job.Say(job.Skip, "the task is trivial and every check is green"), nil
 	}
 	facts, err := gather(ctx, j)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	facts.Contract, facts.Criteria, facts.Round = planFor(j, job.Evaluate), j.Reports[job.Criteria], max(len(j.Commits), 1)
+	facts.Contract, facts.Criteria, facts.Round = planFor(j, job.Evaluate), j.Reports[job.Criteria], len(reply.Values(j.Reports[job.Generate], "ROUND"))
 	facts.Interpretations = reply.Said(j.Reports[job.Generate], "INTERPRETATION")
 	verdict, said, err := r.review(ctx, job.Evaluate, facts, overrides)
 	verdict.Scores, verdict.Learnt = reply.Scores(said), reply.Said(said, "LEARNING")

@@ -3,6 +3,7 @@ package testfirst
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -28,8 +29,33 @@ func sinceApproval(ctx context.Context, j *job.Job) (*job.Job, error) {
 var assertion = text.Pattern(`(?i)\b(?:assert\w*|expect\w*|require\.\w+|should|check|t\.(?:Fatal|Error|Fail)\w*|t\.(?:is|true|false|equal|deepEqual|throws))\b`)
 
 // testsWereKept lets tests be added and tidied, and nothing else unless it is declared.
+// That holds for the approved tests, and for those that the test writers have added since.
 func (p *prover) testsWereKept(ctx context.Context) error {
-	edits, err := p.edits(ctx, nil, p.head, p.changedTests(nil, p.head))
+	p.verdict.Reason = "no test was altered"
+	if err := p.keptSince(ctx, p.job.Base, nil); err != nil {
+		return err
+	}
+	for _, commit := range p.commits {
+		if !strings.HasPrefix(commit.Subject(), string(job.WriteTests)+": ") || commit.Commit == p.job.Head {
+			continue
+		}
+		err := p.load(ctx, commit.Commit)
+		var written state
+		if err == nil {
+			written, err = p.carry(ctx, commit.Commit, p.job.Head)
+		}
+		if err == nil {
+			err = p.keptSince(ctx, commit.Commit, written)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return job.Say(job.Pass, "%s", p.verdict.Reason).Err()
+}
+
+func (p *prover) keptSince(ctx context.Context, commit git.Hash, earlier state) error {
+	edits, err := p.edits(ctx, earlier, p.head, p.changedTests(earlier, p.head))
 	if err != nil {
 		return err
 	}
@@ -38,25 +64,23 @@ func (p *prover) testsWereKept(ctx context.Context) error {
 		lost += len(assertion().FindAllString(e.old, -1)) - len(assertion().FindAllString(e.new, -1))
 	}
 	if edits = slices.DeleteFunc(edits, func(e edit) bool { return e.old == "" || e.onlyAdds() }); len(edits) == 0 {
-		return job.Say(job.Pass, "no test was altered").Err()
+		return nil
 	}
-	for _, waiver := range p.cycles[0].waivers {
+	for _, waiver := range slices.Backward(p.cycles[0].waivers) {
 		if waiver.Diff = show(edits); waiver.Kind == job.TestChanged {
-			p.verdict.Exceptions = append(p.verdict.Exceptions, waiver)
-			return job.Say(job.Pass, "tests were altered openly; a reviewer must rule on that").Err()
+			p.verdict.Exceptions, p.verdict.Reason = append(p.verdict.Exceptions, waiver), "tests were altered openly; a reviewer must rule on that"
+			return nil
 		}
 	}
 	weakened := job.Say(job.Fail, "a test was weakened").
-		Then("Put the tests back as they were in %s and mend the code. If a test itself is wrong, say why as `testChange` in your report", p.job.Base.Short())
+		Then("Put the tests back as they were in %s and mend the code. If a test itself is wrong, say why as `testChange` in your report", commit.Short())
 	if lost > 0 || slices.ContainsFunc(edits, func(e edit) bool { return e.new == "" || e.silences() }) {
 		return p.halt(job.Evidence{Claim: "no test or assertion was removed or skipped", Diff: show(edits)}, weakened)
 	}
-	evidence, _, err := p.observe(ctx, "the tests as they were pass on the new code", p.withTestsOf(nil, p.head), passes)
+	evidence, _, err := p.observe(ctx, "the tests as they were pass on the new code", p.withTestsOf(earlier, p.head), passes)
 	if !evidence.Holds {
 		evidence.Diff = show(edits)
 	}
-	if err := p.settle(evidence, err, weakened); err != nil {
-		return err
-	}
-	return job.Say(job.Pass, "tests were edited, and as they were they still pass").Err()
+	p.verdict.Reason = "tests were edited, and as they were they still pass"
+	return p.settle(evidence, err, weakened)
 }
