@@ -99,9 +99,9 @@ func (r *Report) writeMetrics(out *strings.Builder, e *record.Entry) {
 		verdict = "none yet: paused"
 	}
 	fmt.Fprintf(out, "## Pipeline Metrics\n\n- **Route:** %s\n- **Agents used:** %s\n- **Iterations:** %d/%d\n- **Final verdict:** %s\n- **Quality dimensions (final):** %s\n",
-		e.Route, strings.Join(used, ", "), iterations(e), r.Config.Rework.Max+1, verdict, scores(e, len(e.Scores)-1))
-	for i := 0; i < len(e.Scores)-1; i++ {
-		fmt.Fprintf(out, "- **Evaluation %d:** %s\n", i+1, scores(e, i))
+		e.Route, strings.Join(used, ", "), iterations(e), r.Config.Rework.Max+1, verdict, finalScores(r.jobs[0]))
+	for i := 0; i < len(e.Scores) && len(e.Reworks) > 0; i++ {
+		fmt.Fprintf(out, "- **Evaluation %d:** %s\n", i+1, scores(e.Scores[i]))
 	}
 	if stagnant := e.Stagnant(); len(stagnant) > 0 {
 		fmt.Fprintf(out, "- **Not improving:** %s\n", strings.Join(stagnant, ", "))
@@ -123,13 +123,18 @@ func iterations(e *record.Entry) int {
 	return len(slices.DeleteFunc(slices.Clone(e.Reworks), record.Rework.Asked)) + 1
 }
 
-func scores(e *record.Entry, evaluation int) string {
-	if evaluation < 0 {
-		return "not scored"
+// The marks of an earlier commit say nothing about the last.
+func finalScores(j *job.Job) string {
+	if evaluation := j.Verdicts[job.Evaluate]; evaluation != nil && evaluation.Scores != nil {
+		return scores(*evaluation.Scores)
 	}
+	return "not scored"
+}
+
+func scores(given job.Scores) string {
 	var marks []string
 	for i, name := range job.Dimensions {
-		marks = append(marks, fmt.Sprintf("%s %d/3", name, e.Scores[evaluation][i]))
+		marks = append(marks, fmt.Sprintf("%s %d/3", name, given[i]))
 	}
 	return strings.Join(marks, ", ")
 }
@@ -140,7 +145,7 @@ func (r *Report) taskSummary() string {
 	var out strings.Builder
 	if evaluation := j.Verdicts[job.Evaluate]; evaluation != nil && evaluation.Status != job.Skip {
 		blockers := evaluation.Halting()
-		fmt.Fprintf(&out, "BLOCKERs: %d, WARNINGs: %d; %s\n", len(blockers), len(evaluation.Findings)-len(blockers), scores(e, len(e.Scores)-1))
+		fmt.Fprintf(&out, "BLOCKERs: %d, WARNINGs: %d; %s\n", len(blockers), len(evaluation.Findings)-len(blockers), finalScores(j))
 		for _, f := range blockers {
 			fmt.Fprintf(&out, "  %s\n", text.Line(f.Region+" "+f.Summary, 300))
 		}

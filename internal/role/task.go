@@ -114,11 +114,7 @@ func findCriteria(ctx context.Context, j *job.Job) (job.Verdict, error) {
 }
 
 func generatorNotes(report reply.Report, j *job.Job) string {
-	round := 1
-	if j.Attempt != nil {
-		round += j.Attempt.Number
-	}
-	notes := fmt.Sprintf("ROUND: %d, %s\n", round, text.Line(report.Summary, 1000))
+	notes := fmt.Sprintf("Round %d: %s\n", len(j.Commits)+1, text.Line(report.Summary, 1000))
 	if read := reply.Something(report.Interpretation); read != "" {
 		notes += "INTERPRETATION: " + read + "\n"
 	}
@@ -139,7 +135,7 @@ func (r Roles) evaluate(ctx context.Context, j *job.Job, overrides config.Overri
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	facts.Contract, facts.Criteria, facts.Round = planFor(j, job.Evaluate), j.Reports[job.Criteria], len(reply.Values(j.Reports[job.Generate], "ROUND"))
+	facts.Contract, facts.Criteria, facts.Round = planFor(j, job.Evaluate), j.Reports[job.Criteria], max(len(j.Commits), 1)
 	facts.Interpretations = reply.Said(j.Reports[job.Generate], "INTERPRETATION")
 	verdict, said, err := r.review(ctx, job.Evaluate, facts, overrides)
 	verdict.Scores, verdict.Learnt = reply.Scores(said), reply.Said(said, "LEARNING")
