@@ -44,7 +44,7 @@ func Task(on branch.Integration, here bool, task, route string) (*job.Job, error
 }
 
 var (
-	smallEdit    = text.Pattern(`(?i)\b(typos?|spelling|misspel\w+|wording|(the|a|this|that) (code |doc )?comment|docstring|whitespace|copyright|broken link|bump)\b`)
+	smallEdit    = text.Pattern(`(?i)^(bump|reword)\b|^(fix|correct|update|change|remove)( \w+){0,2} (typos?|spelling|misspel\w+|wording|comment|docstring|whitespace|copyright|broken link)\b`)
 	wideEdit     = text.Pattern(`(?i)\b(all|every\w*|across|throughout|and|then|feature|refactor|endpoint|support)\b`)
 	namedFile    = text.Pattern(`[\w./-]+\.[a-zA-Z]{1,5}\b`)
 	requirements = text.Pattern(`(?im)^\W*(functional )?requirements\b`)
