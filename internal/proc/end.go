@@ -37,13 +37,17 @@ func end(known map[int]bool, session int) {
 			}
 		}
 	}
+	near := func(p entry) bool { return p.group == syscall.Getpgrp() || p.group == session }
 	for _, p := range frozen {
-		if p.name != "git" { // git gets the grace period to finish, so that no checkout is left half updated
+		switch {
+		case p.name == "git": // it gets the grace period to finish, so that no checkout is left half updated
+		case isMake(p.name) && near(p): // given time, it would delete the verdict that a recipe has just written
+			_ = syscall.Kill(p.pid, syscall.SIGKILL)
+		default:
 			_ = syscall.Kill(p.pid, syscall.SIGTERM)
 		}
 	}
 	// Agents and tests, which have groups of their own, wake last: their watchers must hear of the end before they see it.
-	near := func(p entry) bool { return p.group == syscall.Getpgrp() || p.group == session }
 	for start := time.Now(); len(frozen) > 0 && time.Since(start) < 2*grace; time.Sleep(5 * time.Millisecond) {
 		left := family(known, session)
 		if len(left) == 0 {

@@ -2,7 +2,6 @@ package proc
 
 import (
 	"os"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -21,5 +20,7 @@ func Orphaned() bool {
 func IsInterruptedMake(pid int) bool {
 	name, handled := signalsOf(pid)
 	handles := func(signal syscall.Signal) bool { return handled&(1<<(signal-1)) != 0 }
-	return strings.HasSuffix(name, "make") && handles(syscall.SIGTERM) && (!handles(syscall.SIGINT) || !handles(syscall.SIGHUP))
+	return isMake(name) && handles(syscall.SIGTERM) && (!handles(syscall.SIGINT) || !handles(syscall.SIGHUP))
 }
+
+func isMake(name string) bool { return name == "make" || name == "gmake" || name == "gnumake" }
