@@ -33,11 +33,8 @@ type opening struct {
 func Open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
 	verdict, err := open(ctx, j, overrides)
 	if c, ok := errors.AsType[*conflict](err); ok {
-		verdict = job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).Then("merge the work that it builds on into %s first", j.Integration.Branch)
-		if j.Worktree != "" {
-			verdict = verdict.Then("resolve it by hand: cd %s && git merge %s, then commit", text.Quote(j.Worktree), c.toMerge(ctx, j, overrides).Short())
-		}
-		return verdict, nil
+		return job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).
+			Then("resolve it by hand: cd %s && git merge %s, then commit", text.Quote(j.Worktree), c.theirs.Short()), nil
 	}
 	return verdict, err
 }
@@ -48,21 +45,10 @@ func Sync(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verd
 	if c, ok := errors.AsType[*conflict](err); ok {
 		j.Base, j.Unmerged = c.theirs, true
 		j.Owed = append(j.Owed, job.Finding{Severity: job.Major, Source: job.Sync, Lines: 20 * len(c.files), Summary: fmt.Sprintf(
-			"The work that this builds on has changed. Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge.",
-			c.toMerge(ctx, j, overrides), text.List(c.files))})
+			"The work that this builds on has changed. Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge.", c.theirs, text.List(c.files))})
 		return job.Say(job.Pass, "%v; a rework will resolve it", c), nil
 	}
 	return verdict, err
-}
-
-// toMerge is the commit to name in advice.
-func (c *conflict) toMerge(ctx context.Context, j *job.Job, overrides config.Overrides) git.Hash {
-	if settings, err := overrides.Load(ctx, j.Repo, j.Integration.Commit); err == nil {
-		if commit, err := (merger{j.Repo, settings.CommitTimeout.Duration()}).byHand(ctx, c); err == nil {
-			return commit
-		}
-	}
-	return c.theirs // plain advice is better than hiding the conflict
 }
 
 func open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
@@ -154,7 +140,11 @@ func (o opening) base(ctx context.Context) (base git.Hash, err error) {
 	base = o.Base
 	for _, ref := range slices.Concat([]git.Ref{o.Predecessor}, o.Onto, []git.Ref{o.Integration}) {
 		if ref.Commit != "" && !o.Unmerged {
-			if base, err = o.merge(ctx, base, ref.Commit, "Merge "+ref.Branch+" into the base of "+o.Slug); err != nil {
+			base, err = o.merge(ctx, base, ref.Commit, "Merge "+ref.Branch+" into the base of "+o.Slug)
+			if c, ok := errors.AsType[*conflict](err); ok { // no merge on the job's own branch would mend this
+				return "", job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).Then("merge the work that it builds on into %s first", o.Integration.Branch).Err()
+			}
+			if err != nil {
 				return "", err
 			}
 		}
