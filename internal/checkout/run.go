@@ -99,7 +99,7 @@ func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Comma
 	if result.LacksTool() && b.job.Run == "" { // the user is about to install it
 		return result, nil
 	}
-	return result, disk.WriteJSON(path, result)
+	return result, disk.WriteCache(path, result)
 }
 
 func (b *Bench) runFresh(ctx context.Context, commit git.Hash, command project.Command) (Result, error) {

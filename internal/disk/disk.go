@@ -50,6 +50,18 @@ func WriteJSON(path string, value any) error {
 	return Write(path, line)
 }
 
+// WriteCache is WriteJSON for what can be worked out again, so it does not wait for the disk. Half a file is no JSON.
+func WriteCache(path string, value any) error {
+	line, err := JSON(value)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o755)
+	}
+	if err == nil {
+		err = os.WriteFile(path, line, 0o644)
+	}
+	return err
+}
+
 // ReadJSON reads path into value.
 func ReadJSON(path string, value any) error {
 	data, err := os.ReadFile(path)

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -34,13 +35,23 @@ func (r Repo) Contains(ctx context.Context, tip, commit Hash) (bool, error) {
 	if tip == commit {
 		return true, nil
 	}
-	_, yes, err := r.ask(ctx, "merge-base", "--is-ancestor", string(commit), string(tip))
-	return yes, err
+	common, err := r.MergeBase(ctx, tip, commit)
+	return common == commit && err == nil, err
 }
+
+// The ancestry of a commit never changes, and a step's handshake asks the same question several ways.
+var mergeBases sync.Map
 
 // MergeBase is "" if a and b share no history that is here.
 func (r Repo) MergeBase(ctx context.Context, a, b Hash) (Hash, error) {
+	pair := [2]Hash{min(a, b), max(a, b)}
+	if known, found := mergeBases.Load(pair); found {
+		return known.(Hash), nil
+	}
 	out, _, err := r.ask(ctx, "merge-base", string(a), string(b))
+	if out != "" {
+		mergeBases.Store(pair, Hash(out))
+	}
 	return Hash(out), err
 }
 

@@ -36,10 +36,11 @@ type trees struct {
 	of        map[git.Hash]state
 	revisions []git.Revision           // commits that need no composing
 	joined    map[[2]content]git.Entry // the Rust files that pairs of parts came from
+	texts     map[content]string       // all that has been read
 }
 
 func newTrees(p *project.Project, base git.Revision) *trees {
-	return &trees{p, base, map[part]content{}, map[git.Hash]state{}, []git.Revision{base}, map[[2]content]git.Entry{}}
+	return &trees{p, base, map[part]content{}, map[git.Hash]state{}, []git.Revision{base}, map[[2]content]git.Entry{}, map[content]string{}}
 }
 
 func (t *trees) kind(p part) project.Kind {
@@ -100,14 +101,16 @@ func (t *trees) split(file git.Entry, whole string) (parts [2]content) {
 
 // read returns the text of each content.
 func (t *trees) read(ctx context.Context, contents ...content) (map[content]string, error) {
-	texts := map[content]string{}
+	texts := t.texts
 	var stored []content
 	var names []string
 	for _, c := range contents {
-		if _, seen := texts[c]; !seen && c.Blob != "" {
+		if _, seen := texts[c]; seen {
+			continue
+		}
+		if texts[c] = c.text; c.Blob != "" {
 			stored, names = append(stored, c), append(names, string(c.Blob))
 		}
-		texts[c] = c.text
 	}
 	objects, err := t.Repo.Objects(ctx, names...)
 	for i, object := range objects {
