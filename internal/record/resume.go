@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"makegood/internal/branch"
@@ -49,6 +50,15 @@ func (o Offer) String() string {
 	return line
 }
 
+// UnderWay is the stage that the job waits for. Verification and review run together, and the last begun may end first.
+func (e *Entry) UnderWay() job.Stage {
+	other, paired := map[job.Stage]job.Stage{job.Review: job.Verify, job.Verify: job.Review}[e.Stage]
+	if paired && e.Recipe == job.DocumentRecipe && slices.Contains(e.Passed, e.Stage) && !slices.Contains(e.Passed, other) {
+		return other
+	}
+	return e.Stage
+}
+
 // Offers lists what a plain run would pay for again. dead says that no process of the run is left.
 func (r *Run) Offers(entries []*Entry, dead bool) (offers []Offer) {
 	unclean := dead && r.State == Running
@@ -56,7 +66,7 @@ func (r *Run) Offers(entries []*Entry, dead bool) (offers []Offer) {
 		if way := policyOf(e.Cause).way; e.Halted() && way != Unoffered {
 			offers = append(offers, Offer{e.Slug, e.Stage, e.Cause, way})
 		} else if !e.Halted() && unclean && e.Status.Active() {
-			offers = append(offers, Offer{e.Slug, e.Stage, job.UncleanExit, Orphaned})
+			offers = append(offers, Offer{e.Slug, e.UnderWay(), job.UncleanExit, Orphaned})
 		}
 	}
 	for _, e := range entries { // it died between two jobs, or before a pull request

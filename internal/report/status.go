@@ -63,7 +63,7 @@ func Look(run *record.Run) (s Status, err error) {
 		s.USD += charge.USD
 	}
 	for _, e := range entries {
-		j := JobStatus{e.Slug, e.Status, e.Stage, e.NextStep() - 1, e.Steps, "", 0, costs[e.Slug], e.Branch, e.PullRequest, e.Cause, e.Detail}
+		j := JobStatus{e.Slug, e.Status, e.UnderWay(), e.NextStep() - 1, e.Steps, "", 0, costs[e.Slug], e.Branch, e.PullRequest, e.Cause, e.Detail}
 		until := e.UpdatedAt
 		if s.State == record.Running && e.Status.Active() {
 			notice, _ := os.ReadFile(e.Job().NoticeFile()) // usually there is none
