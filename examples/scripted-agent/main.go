@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,7 +69,7 @@ func play(turn int, prompt string) (reply string, answered bool, err error) {
 	if err = cmp.Or(err, script.Start()); err != nil {
 		return "", false, err
 	}
-	for lines := bufio.NewReader(out); err != io.EOF; {
+	for lines := bufio.NewReader(out); err == nil; {
 		var line string
 		if line, err = lines.ReadString('\n'); strings.HasPrefix(line, `{"type"`) {
 			fmt.Print(line)

@@ -50,7 +50,7 @@ func lock(ctx context.Context, path string, how int) (*os.File, error) {
 	select {
 	case err = <-taken:
 	case <-ctx.Done():
-		go func() { <-taken; file.Close() }()
+		go func() { <-taken; _ = file.Close() }()
 		return nil, ctx.Err()
 	}
 	if errors.Is(err, syscall.EWOULDBLOCK) {
