@@ -60,7 +60,11 @@ func Plan(ctx context.Context, on branch.Integration, here bool, request PlanReq
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(jobs) == 0 { // once one phase is to be built, all after it are
+		if len(jobs) > 0 && j.Status.Finished() && !request.Rebuild {
+			remarks = append(remarks, j.Slug+": "+allTicked)
+			continue
+		}
+		if len(jobs) == 0 { // once one phase is to be built, what passed after it counts for nothing
 			built, why, err := passed(ctx, on, j.Document, flips)
 			if err != nil {
 				return nil, nil, err
@@ -72,9 +76,6 @@ func Plan(ctx context.Context, on branch.Integration, here bool, request PlanReq
 				continue
 			}
 			j.Onto = onto
-		} else if j.Status.Finished() && !request.Rebuild {
-			remarks = append(remarks, j.Slug+": "+allTicked)
-			continue
 		} else {
 			j.After = jobs[len(jobs)-1].Slug
 		}

@@ -143,6 +143,9 @@ func scores(given job.Scores) string {
 func (r *Report) taskSummary() string {
 	e, j := r.entries[0], r.jobs[0]
 	var out strings.Builder
+	if e.Question != text.Line(e.Question, 300) { // the line above had no room for it
+		fmt.Fprintf(&out, "the question in full:\n%s\n", text.Indent(text.Plain(e.Question), "  "))
+	}
 	if evaluation := j.Verdicts[job.Evaluate]; evaluation != nil && evaluation.Status != job.Skip {
 		blockers := evaluation.Halting()
 		fmt.Fprintf(&out, "BLOCKERs: %d, WARNINGs: %d; %s\n", len(blockers), len(evaluation.Findings)-len(blockers), finalScores(j))

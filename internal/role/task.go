@@ -87,7 +87,7 @@ func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 		questions = append(reply.Said(report, "CRITICAL"), questions...)
 	}
 	j.Question = strings.Join(questions, "\n")
-	return job.Say(job.Pass, "%s", cmp.Or(strings.Join(reply.Said(report, "CONTRIBUTION"), " "), "nothing beyond the obvious")), nil
+	return job.Say(job.Pass, "%s", cmp.Or(strings.Join(reply.Said(report, "CONTRIBUTION"), " "), text.Line(j.Question, 300), "nothing beyond the obvious")), nil
 }
 
 var listItem = text.Pattern(`(?m)^(?:\d+[.)]|[-*]) `)

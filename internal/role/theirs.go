@@ -39,12 +39,16 @@ func sparingTheirs(ctx context.Context, j *job.Job, work func() (job.Verdict, er
 		}
 	}
 	verdict, err := work()
-	if err != nil || !verdict.Status.OK() {
+	if err != nil {
 		return verdict, err
 	}
 	after, err := snapshot(j, "")
 	maps.DeleteFunc(after, func(file, digest string) bool { return before[file] == digest })
-	if changed := slices.Sorted(maps.Keys(after)); j.Mode == job.Here && len(changed) > 0 {
+	switch changed := slices.Sorted(maps.Keys(after)); {
+	case len(changed) == 0:
+	case !verdict.Status.OK():
+		return verdict, err
+	case j.Mode == job.Here:
 		halt := job.Say(job.Blocked, "%s held your uncommitted work, and changed while the agent worked", text.List(changed)).
 			Then("commit it to keep both changes, or put back your version from %s", text.Quote(copies))
 		halt.Spend = verdict.Spend

@@ -3,7 +3,6 @@ package testfirst
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -29,21 +28,21 @@ func sinceApproval(ctx context.Context, j *job.Job) (*job.Job, error) {
 var assertion = text.Pattern(`(?i)\b(?:assert\w*|expect\w*|require\.\w+|should|check|t\.(?:Fatal|Error|Fail)\w*|t\.(?:is|true|false|equal|deepEqual|throws))\b`)
 
 // testsWereKept lets tests be added and tidied, and nothing else unless it is declared.
-// That holds for the approved tests, and for those that the test writers have added since.
+// That holds for the approved tests, and for those that any commit has added since.
 func (p *prover) testsWereKept(ctx context.Context) error {
 	p.verdict.Reason = "no test was altered"
 	if err := p.keptSince(ctx, p.job.Base, nil); err != nil {
 		return err
 	}
 	for _, commit := range p.commits {
-		if !strings.HasPrefix(commit.Subject(), string(job.WriteTests)+": ") || commit.Commit == p.job.Head {
+		added, err := p.addsTests(ctx, commit)
+		if err != nil {
+			return err
+		}
+		if !added || commit.Commit == p.job.Head {
 			continue
 		}
-		err := p.load(ctx, commit.Commit)
-		var written state
-		if err == nil {
-			written, err = p.carry(ctx, commit.Commit, p.job.Head)
-		}
+		written, err := p.carry(ctx, commit.Commit, p.job.Head)
 		if err == nil {
 			err = p.keptSince(ctx, commit.Commit, written)
 		}
@@ -54,6 +53,22 @@ func (p *prover) testsWereKept(ctx context.Context) error {
 	return job.Say(job.Pass, "%s", p.verdict.Reason).Err()
 }
 
+func (e edit) assertionsGained() int {
+	return len(assertion().FindAllString(e.new, -1)) - len(assertion().FindAllString(e.old, -1))
+}
+
+func (p *prover) addsTests(ctx context.Context, commit git.Commit) (bool, error) {
+	if len(commit.Parents) != 1 {
+		return false, nil
+	}
+	if err := p.load(ctx, commit.Parents[0], commit.Commit); err != nil {
+		return false, err
+	}
+	before, after := p.before(commit), p.of[commit.Commit]
+	edits, err := p.edits(ctx, before, after, p.newTests(before, after))
+	return slices.ContainsFunc(edits, func(e edit) bool { return e.old == "" || e.onlyAdds() || e.assertionsGained() > 0 }), err
+}
+
 func (p *prover) keptSince(ctx context.Context, commit git.Hash, earlier state) error {
 	edits, err := p.edits(ctx, earlier, p.head, p.changedTests(earlier, p.head))
 	if err != nil {
@@ -61,7 +76,7 @@ func (p *prover) keptSince(ctx context.Context, commit git.Hash, earlier state) 
 	}
 	lost := 0
 	for _, e := range edits {
-		lost += len(assertion().FindAllString(e.old, -1)) - len(assertion().FindAllString(e.new, -1))
+		lost -= e.assertionsGained()
 	}
 	if edits = slices.DeleteFunc(edits, func(e edit) bool { return e.old == "" || e.onlyAdds() }); len(edits) == 0 {
 		return nil
