@@ -46,9 +46,9 @@ func (r Roles) Named(role job.Stage) (job.Stage, func(context.Context, *job.Job,
 
 type editFacts struct {
 	*job.Job
-	Role                                             job.Stage
-	Checks, Criteria, Plan, StepList, File, Coverage string
-	Changed                                          []string
+	Role                                                        job.Stage
+	Checks, Criteria, Plan, StepList, File, Coverage, Decisions string
+	Changed                                                     []string
 }
 
 // write has agents change the worktree, and leaves the commit to the runner.
@@ -60,7 +60,7 @@ func (r Roles) write(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 	facts := editFacts{
 		Job: j, Role: role, Checks: strings.Join(slices.Concat(bench.Plainly(j.Scope, project.Checks...), bench.AgentCommands), "\n"),
 		Coverage: strings.Join(bench.Plainly(j.Scope, project.Coverage), "\n"),
-		Criteria: j.Reports[job.Criteria], Plan: planFor(j, job.Generate), StepList: listOpenSteps(j),
+		Criteria: j.Reports[job.Criteria], Plan: planFor(j, job.Generate), StepList: listOpenSteps(j), Decisions: j.Reports[job.Implement],
 	}
 	for _, change := range changes {
 		if change.New.IsRegular() && bench.Kind(change.Path) == project.Source {
@@ -146,8 +146,11 @@ func (r Roles) edit(ctx context.Context, bench *checkout.Bench, role job.Stage, 
 	if noteAuthor(j, c); err != nil {
 		return verdict, err
 	}
-	if role == job.Refactor { // true of its own work, and it would waive the proof of the whole branch
-		report.NoNewBehaviour = ""
+	if role == job.Refactor { // it may touch no test, and its own lack of new behaviour must not waive the proof of the branch
+		report.TestChange, report.NoNewBehaviour = "", ""
+	}
+	if role == job.Implement {
+		j.Keep(role, decisionsIn(report))
 	}
 	verdict = verdictOfReport(report, c.Denied)
 	if j.Recipe == job.TaskRecipe && verdict.Status.OK() {
@@ -155,6 +158,15 @@ func (r Roles) edit(ctx context.Context, bench *checkout.Bench, role job.Stage, 
 		j.Keep(job.Generate, j.Reports[job.Generate]+generatorNotes(report, j))
 	}
 	return verdict, nil
+}
+
+func decisionsIn(report reply.Report) (decisions string) {
+	for _, friction := range report.Friction {
+		if friction.Kind == "decision" {
+			decisions += friction.Detail + "\n"
+		}
+	}
+	return decisions
 }
 
 func verdictOfReport(report reply.Report, denied []string) job.Verdict {

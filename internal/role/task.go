@@ -41,7 +41,7 @@ func planFor(j *job.Job, role job.Stage) string {
 
 type thinkFacts struct {
 	*job.Job
-	Criteria, Investigation, Challenge string
+	Criteria, Investigation, Challenge, Checks string
 }
 
 // think has a read-only agent write the report that the next role works from.
@@ -57,7 +57,7 @@ func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 	}
 	defer at.Release()
 	chosen := map[job.Stage]string{job.Criteria: bench.InvestigatorModel, job.Investigate: bench.InvestigatorModel, job.Challenge: bench.ChallengerModel, job.Plan: bench.PlannerModel}
-	facts := thinkFacts{j, j.Reports[job.Criteria], j.Reports[job.Investigate], j.Reports[job.Challenge]}
+	facts := thinkFacts{j, j.Reports[job.Criteria], j.Reports[job.Investigate], j.Reports[job.Challenge], strings.Join(checksOf(bench.Project), "\n")}
 	c, err := r.converse(ctx, bench, agent.Brief{
 		Job: j, Role: role, Model: config.Thinker(chosen[role]), Access: agent.Reads, Dir: at.Dir,
 		Prompt: func() (string, error) { return render(role, facts) },
