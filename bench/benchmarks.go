@@ -23,8 +23,9 @@ var benchmarks = []benchmark{
 		return "tdd-queue parse long.md >/dev/null", "cat long.md >/dev/null"
 	}},
 	{"agent-coproc", "events", "cat to a file", 20_000, func(w *world, size int) (string, string) {
-		const event = `{"type":"user","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"t","content":"ok"}]}}` + "\n"
-		w.write("events", strings.Repeat(event, size)+`{"type":"result","is_error":false,"result":"VERIFY_RUNTIME: PASS"}`+"\n")
+		const event = `{"type":"user","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"t","content":"ok"}]}}`
+		// Made by the shell, since a child's peak memory starts from this process's own.
+		w.sh(fmt.Sprintf(`{ yes '%s' | head -n %d; echo '{"type":"result","result":"VERIFY_RUNTIME: PASS"}'; } >"$WORK/events"`, event, size))
 		w.write("bin/claude", "#!/bin/sh\nread -r prompt\ncat \"$WORK/events\"\ncat >/dev/null\n")
 		w.sh(`new-repo 1; tdd-queue | tdd-branch open >"$WORK/job"`)
 		return `agent-coproc verify <"$WORK/job" >/dev/null`, `cat "$WORK/events" | cat >"$WORK/copy"`

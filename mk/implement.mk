@@ -52,7 +52,8 @@ makegood.prepare = \
 	case $${MAKEGOOD_JOBS:-1} in *[!0-9]* | 0*) echo "JOBS must be a whole number from 1 up" >&2; exit 2;; esac; \
 	how=$$(run-state choose $(or $(call makegood.on,RESUME,--resume),$${MAKEGOOD_ANSWER:+--resume}) \
 		$(call makegood.on,RECOVER,--recover) $(call makegood.on,FRESH,--fresh)) || exit; \
-	[ $$how = start ] || exec run-state $$how $(makegood.config) $(call makegood.flag,ANSWER,--answer) $(filter --no-ship,$(call makegood.either,SHIP,ship)); \
+	[ $$how = start ] || exec run-state $$how $(makegood.config) $(call makegood.flag,$(or $(filter PLAN TASK,$(makegood.what)),TDD),--asked) \
+		$(call makegood.flag,ANSWER,--answer) $(filter --no-ship,$(call makegood.either,SHIP,ship)); \
 	jobs=$$($(makegood.jobs)) || exit; \
 	[ -n "$$jobs" ] || exit 0; \
 	jobs=$$(printf "%s\n" "$$jobs" | learnings pick | agent-coproc check $(makegood.config)) || exit; \

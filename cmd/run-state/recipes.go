@@ -71,6 +71,7 @@ func (c start) Run(t *cli.Tool) error {
 type Going struct {
 	Typed
 	Answer string `help:"The answer to the question that the run is parked on, or guidance for its agents."`
+	Asked  string `placeholder:"PATH" help:"Refuse unless the run is about this document, plan or task."`
 	NoShip bool   `help:"Do not ship after all."`
 }
 
@@ -87,6 +88,9 @@ func (c Going) goOn(t *cli.Tool, recovering bool) error {
 	if errors.Is(err, record.ErrNoRun) {
 		return fault.Input(fault.Next(err), "nothing to resume: %w", err)
 	} else if err != nil {
+		return err
+	}
+	if err := run.CheckAbout(c.Asked); err != nil {
 		return err
 	}
 	if err := run.Instruct(t.Ctx, record.Instruction{Answer: c.Answer, NoShip: c.NoShip}, cli.Terminal()); err != nil {

@@ -40,6 +40,7 @@ func (q *Queue) findBuilt(ctx context.Context) error {
 				}
 				if err == nil {
 					e.tip, err = q.restacked(ctx, e.Built.Ref, tips[e.Built.Branch])
+					e.outrun = e.tip.Commit != tips[e.Built.Branch]
 				}
 			}
 		}

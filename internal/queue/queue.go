@@ -39,11 +39,12 @@ type Entry struct {
 	Built  *branch.Flip // on an unmerged branch
 	Why    string       // it is left out, or needs a remark
 
-	blob git.Hash
-	raw  []byte
-	err  error
-	link bool
-	tip  git.Ref // what a later job builds on
+	blob   git.Hash
+	raw    []byte
+	err    error
+	link   bool
+	tip    git.Ref // what a later job builds on
+	outrun bool    // its branch has gained other work since
 }
 
 // Queue is every document, by number.
@@ -180,6 +181,9 @@ func (q *Queue) settle(e *Entry) (err error) {
 		e.Why = "its status is " + string(e.Status)
 	case e.Built != nil && (!q.Rebuild || !wanted):
 		e.Queued, e.Why = false, "it is already built on "+e.Built.Branch+", which awaits a merge; REBUILD=1 builds it again"
+		if e.outrun {
+			e.Why += ". Its proof covers the branch only up to " + e.Built.Commit.Short()
+		}
 	case !wanted:
 		e.Why = "it was not asked for"
 	default:

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/git"
+	"makegood/internal/job"
 	"makegood/internal/text"
 )
 
@@ -92,4 +94,19 @@ func ask(situation string, options []option, answers io.Reader, questions io.Wri
 			}
 		}
 	}
+}
+
+// CheckAbout refuses to go on with a run when the user has named something else to build.
+func (r *Run) CheckAbout(asked string) error {
+	if asked == "" {
+		return nil
+	}
+	jobs, err := r.Jobs()
+	path := r.Repo.Relative(asked)
+	if err != nil || slices.ContainsFunc(jobs, func(j *job.Job) bool {
+		return j.Text == asked || doc.Covers(path, j.Path) || slices.ContainsFunc(j.Context, func(a job.Attachment) bool { return a.Path == path })
+	}) {
+		return err
+	}
+	return fault.Input("name nothing to go on with that run, or use FRESH=1 to build this", "the last run is about %s, not %s", text.List(r.Slugs), text.Line(asked, 80))
 }

@@ -74,7 +74,7 @@ var policies = map[job.Cause]policy{
 
 func policyOf(cause job.Cause) policy { return cmp.Or(policies[cause], policies[job.GateUnobservable]) }
 
-// halt stops a job. Of two halts at once, one that needs a person wins over a pause.
+// halt stops a job. Of two halts at once, one that needs a person wins over a pause, and a fault in the design over all.
 func (r *Run) halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.Verdict) error {
 	switch {
 	case stage == job.Publish || stage == job.Ship:
@@ -88,7 +88,7 @@ func (r *Run) halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.V
 		verdict.Cause = job.GateUnobservable
 	}
 	p := policyOf(verdict.Cause)
-	if e.Halted() && (e.Status != Paused || p.status == Paused) {
+	if e.Halted() && (e.Status != Paused || p.status == Paused) && verdict.Cause != job.Structural {
 		return nil
 	}
 	e.Status, e.Stage, e.Halt = p.status, stage, Halt{Cause: verdict.Cause, Detail: verdict.Reason}
@@ -103,6 +103,8 @@ func (r *Run) halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.V
 		e.Next = append(e.Next, r.Command("implement ANSWER='your answer'"))
 	case verdict.Cause == job.DesignBlocker && e.Recipe != job.DocumentRecipe:
 		e.Next = []string{"revise the " + string(e.Recipe) + " and run it again, or settle it", r.Command("implement ANSWER='your answer'")}
+	case verdict.Cause == job.SecretCommitted: // a resume would insist on the commits that hold it
+		e.Next = []string{"do not push that branch; have git ignore the file or, if it holds no secret, declare it", r.Command("implement FRESH=1")}
 	case p.way == RecoverOnly:
 		e.Next = append(e.Next, r.Command("implement RECOVER=1"))
 	default:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/disk"
 	"makegood/internal/doc"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/text"
 )
@@ -142,14 +144,7 @@ func (r *Run) refusal(ctx context.Context, e *Entry, integration branch.Integrat
 	if err != nil {
 		return "", err
 	}
-	file, err := r.Repo.File(ctx, integration.Commit, e.Path)
-	if err == nil && file.Hash == "" { // the build brought it along from the checkout
-		file.Data, err = os.ReadFile(r.Repo.Dir + "/" + e.Path)
-	}
-	if err != nil {
-		return "", err
-	}
-	now, err := doc.Parse(e.Path, file.Data)
+	now, err := r.documentOn(ctx, integration.Commit, e)
 	switch {
 	case err != nil:
 		return "", err
@@ -160,6 +155,18 @@ func (r *Run) refusal(ctx context.Context, e *Entry, integration branch.Integrat
 			e.Path, integration.Branch, r.Command("implement RECOVER=1")), nil
 	}
 	return "", nil
+}
+
+// documentOn is the job's document as it would be read now.
+func (r *Run) documentOn(ctx context.Context, commit git.Hash, e *Entry) (doc.Document, error) {
+	file, err := r.Repo.File(ctx, commit, e.Path)
+	if err == nil && file.Hash == "" { // the build brought it along from the checkout
+		file.Data, err = os.ReadFile(filepath.Join(r.Repo.Dir, e.Path))
+	}
+	if err != nil {
+		return doc.Document{}, err
+	}
+	return doc.Parse(e.Path, file.Data)
 }
 
 // reopen removes the files that say a job's base is current, so that make brings it up to date.
@@ -178,6 +185,12 @@ func (r *Run) reopen(ctx context.Context, e *Entry, recovering bool) error {
 			stale = append(stale, r.Path(e.Slug, "open.json"), r.Path(e.Slug, "baseline.json"), r.Path(e.Slug, "sync.json"))
 		}
 	}
+	if e.Built && e.Flip == "" && e.Recipe == job.DocumentRecipe {
+		// One that cannot be read is reported when the job is opened.
+		if now, _ := r.documentOn(ctx, e.Integration.Commit, e); len(now.Steps) > e.Steps {
+			e.Built, e.Announced, stale = false, nil, append(stale, r.Path(e.Slug, "build.json"))
+		}
+	}
 	if e.Cause == job.RedBase {
 		stale = append(stale, checkout.CacheOf(r.Dir))
 	}
@@ -187,6 +200,10 @@ func (r *Run) reopen(ctx context.Context, e *Entry, recovering bool) error {
 			if j.Verdicts[stage].Status == job.Fail {
 				stale = append(stale, r.verdictPath(j, stage))
 			}
+		}
+		if len(e.Owed) > 0 && !e.Unmerged { // they may have been mended by hand, which only a review can tell
+			e.Fixed, e.Owed = append(e.Fixed, e.Owed...), nil
+			stale = append(stale, r.Path(e.Slug, e.rangeName(), "review.json"), r.Path(e.Slug, e.rangeName(), "judged"))
 		}
 		e.forgive()
 	}

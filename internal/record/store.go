@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -175,12 +174,6 @@ func (r *Run) foldOpen(e *Entry, j *job.Job, verdict *job.Verdict) error {
 		return nil
 	}
 	e.Place, e.Attempt, e.Owed, e.Unmerged = j.Place, j.Attempt, j.Owed, j.Unmerged
-	if e.Built && len(j.Steps) > e.Steps { // the revised document asks for more
-		e.Built, e.Announced = false, nil
-		if err := os.RemoveAll(r.Path(e.Slug, string(job.Build)+".json")); err != nil {
-			return err
-		}
-	}
 	e.Title, e.Steps = j.Title, len(j.Steps)
 	return disk.WriteJSON(r.documentPath(e.Slug), j.Document)
 }
@@ -198,8 +191,12 @@ func foldRework(e *Entry, j *job.Job, stage job.Stage, verdict *job.Verdict) {
 		attempt.Model, attempt.USD = cmp.Or(verdict.Spend.Model, attempt.Model), attempt.USD+verdict.Spend.USD
 		attempt.Tokens, e.Authors = attempt.Tokens+verdict.Spend.Input+verdict.Spend.Output, j.Authors
 		if gaveUp := verdict.Status == job.Fail || verdict.Cause == job.DesignBlocker; gaveUp {
-			end("halted")
-			e.Attempt = nil
+			// What an agent committed before it gave up has met no scope gate, so it is taken off like a rejected attempt.
+			if end("halted"); e.Checkpoint == "" {
+				e.Rejected = true
+			} else {
+				e.Attempt = nil
+			}
 		}
 	case stage == job.Discard && verdict.Status.OK():
 		e.Head, e.Attempt, e.Rejected = j.Head, nil, false

@@ -157,6 +157,9 @@ func (r Roles) Rework(ctx context.Context, j *job.Job, overrides config.Override
 		return gaveUp(word, reason), nil
 	}
 	floor, err := j.Repo.MergeBase(ctx, j.Base, j.Attempt.From)
+	if j.Pace == job.Ahead { // the next job is being built on these commits
+		floor = j.Attempt.From
+	}
 	if err == nil {
 		err = moveHead(ctx, j, floor)
 	}

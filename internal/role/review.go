@@ -81,7 +81,8 @@ func (r Roles) Review(ctx context.Context, j *job.Job, overrides config.Override
 	}
 	facts.Mapped, facts.Earlier = requirementsOf(j), j.Fixed
 	if last := j.LastReview; last != nil {
-		if last.Subject == facts.subject {
+		// A review that passed has not seen findings that were said to be fixed since.
+		if last.Subject == facts.subject && (len(j.Fixed) == 0 || last.Status == job.Fail) {
 			kept := last.Copy()
 			kept.Spend, kept.Notes = job.Spend{}, append(slices.Clip(kept.Notes), "the diff is unchanged, so the review of "+last.Head.Short()+" stands")
 			return kept, nil
@@ -118,7 +119,7 @@ func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, ov
 	defer c.Close(&verdict, &err)
 
 	said, err := c.Begin(ctx, "")
-	for asked := 0; err == nil; asked++ {
+	for asked, reminded := 0, false; err == nil; asked++ {
 		var word reply.Word
 		var reason string
 		if said, word, reason, err = insist(ctx, c, said, reply.ReviewResult); err != nil {
@@ -133,6 +134,13 @@ func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, ov
 		skipped := unreviewed(all, facts.Changed)
 		if j.Recipe != job.DocumentRecipe { // there is no design to send it back to
 			verdict.Cause = ""
+		}
+		if silent := len(reply.Values(all, "RULING")) < len(j.Exceptions()); silent && verdict.Status == job.Pass && !reminded {
+			reminded, asked = true, asked-1
+			said, err = c.Ask(ctx, "You have not ruled on every exception. Write a RULING line for each, and end with REVIEW_RESULT again.")
+			continue
+		} else if silent && verdict.Status == job.Pass {
+			verdict.Notes = append(verdict.Notes, "the reviewer passed the change twice with its exceptions before it, but wrote no ruling on some; look at them yourself")
 		}
 		if role != job.Review {
 			return verdict, all, nil
@@ -151,6 +159,8 @@ func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, ov
 	return job.Verdict{}, all, err
 }
 
+var rejection = text.Pattern(`(?i)^\W*\d*\W*(reject|not accept)`)
+
 // weigh lets the findings overrule the word: a major one blocks even under PASS.
 func weigh(said string, word reply.Word, reason string) (verdict job.Verdict) {
 	for _, f := range reply.Findings(said) {
@@ -160,8 +170,12 @@ func weigh(said string, word reply.Word, reason string) (verdict job.Verdict) {
 			verdict.Findings = append(verdict.Findings, f)
 		}
 	}
+	unopposed := len(verdict.Halting()) == 0
 	for _, ruling := range reply.Values(said, "RULING") {
 		verdict.Notes = append(verdict.Notes, "ruling on exception "+text.Line(ruling, 400))
+		if unopposed && rejection().MatchString(ruling) {
+			verdict.Findings = append(verdict.Findings, job.Finding{Severity: job.Major, Tags: []string{"rejected-exception"}, Summary: "exception " + text.Line(ruling, 400)})
+		}
 	}
 	if word == reply.Block && len(verdict.Halting()) == 0 {
 		verdict.Findings = append(verdict.Findings, job.Finding{Severity: job.Major, Tags: []string{"inconsistent-review-output"}, Summary: cmp.Or(reason, "the reviewer blocked, and gave no reason")})
