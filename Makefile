@@ -6,6 +6,7 @@ export PATH := $(CURDIR)/bin:$(PATH)
 tools := $(notdir $(wildcard cmd/*))
 clients := $(CURDIR)/.cache/clients
 claude_version := 2.1.358
+codex_version := 0.177.4
 golangci_version := v2.15.0
 go_build := CGO_ENABLED=0 go build -trimpath
 
@@ -20,12 +21,12 @@ demo: build
 test:
 	go test -count=1 ./...
 
-# The real agent CLI and the real gh, each against a mock on the loopback interface. Needs npm and gh.
-test-clients: $(clients)/claude-$(claude_version)
+# The real agent CLIs and the real gh, each against a mock on the loopback interface. Needs npm and gh.
+test-clients: $(clients)/claude-$(claude_version)-codex-$(codex_version)
 	PATH="$(clients)/node_modules/.bin:$$PATH" go test -count=1 -tags clients ./clients/...
 
-$(clients)/claude-$(claude_version):
-	npm install --silent --no-audit --no-fund --prefix "$(clients)" @anthropic-ai/claude-code@$(claude_version)
+$(clients)/claude-$(claude_version)-codex-$(codex_version):
+	npm install --silent --no-audit --no-fund --prefix "$(clients)" @anthropic-ai/claude-code@$(claude_version) @openai/codex@$(codex_version)
 	@touch "$@"
 
 soak:

@@ -45,6 +45,7 @@ func describe(line []byte) (act string, turnOver bool) {
 	var e struct {
 		Type     string `json:"type"`
 		Composed bool   `json:"client_composed"`
+		Item     struct{ Command, Text string }
 		Message  struct {
 			Content []struct {
 				Text, Name string
@@ -59,6 +60,10 @@ func describe(line []byte) (act string, turnOver bool) {
 	switch {
 	case e.Composed:
 		return "thinking", false
+	case strings.HasPrefix(e.Type, "item."):
+		return cmp.Or(e.Item.Command, e.Item.Text), false
+	case e.Type == "turn.completed", e.Type == "turn.failed":
+		return "", true
 	case e.Type != "assistant" || len(e.Message.Content) == 0:
 		return "", e.Type == "result"
 	}

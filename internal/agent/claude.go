@@ -5,29 +5,32 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/google/uuid"
+
+	"makegood/internal/job"
+	"makegood/internal/proc"
 )
 
-// Program is the agent's command.
-const Program = "claude"
+// claude drives Claude Code: one process for the whole session, in stream-json both ways.
+type claude struct {
+	*Conversation
+	usage usageByModel    // as this process last reported it
+	tasks map[string]bool // running in the background
 
-// Access is what a role may do.
-type Access int
-
-// From least to most.
-const (
-	Reads  Access = iota // and runs read-only commands
-	Runs                 // whatever it needs to observe the product
-	Writes               // code and commits
-)
+	turn      string
+	resetsAt  int64
+	postponed bool // a result came while background work was still running
+}
 
 // Background work would let a result arrive before the turn's work is done,
 // and a silent change of model could put the builder's model in the reviewer's seat.
-var clientEnv = []string{
+var claudeEnv = []string{
 	"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
 	"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_NO_MODEL_FALLBACK=1", "CLAUDE_CODE_RETRY_WATCHDOG=0",
 }
 
-type clientSettings struct {
+type claudeSettings struct {
 	DisableAllHooks bool                  `json:"disableAllHooks,omitempty"`
 	Hooks           map[string][]hookRule `json:"hooks,omitempty"`
 }
@@ -42,27 +45,34 @@ type hook struct {
 	Command string `json:"command"`
 }
 
-func (c *Conversation) permissionMode() string {
+func (c *claude) permissionMode() string {
 	if c.Access == Reads {
 		return "dontAsk"
 	}
 	return c.Settings.PermissionMode
 }
 
-func (c *Conversation) arguments(resume bool, budget float64) []string {
+func (c *claude) launch(budget float64) (proc.Cmd, error) {
+	if c.usage, c.tasks = nil, map[string]bool{}; !c.resumed {
+		c.session = uuid.NewString()
+	}
+	return proc.Cmd{Args: c.arguments(budget), Env: claudeEnv}, c.remember()
+}
+
+func (c *claude) arguments(budget float64) []string {
 	effort := "xhigh"
-	if c.Access == Runs || strings.Contains(c.Model, "sonnet") {
+	if c.Access == Runs || strings.Contains(c.agent.Name, "sonnet") {
 		effort = "high"
 	}
 	args := []string{
-		Program, "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
-		"--model", c.Model, "--effort", effort, "--permission-mode", c.permissionMode(), "--permission-prompts", "none",
-		map[bool]string{false: "--session-id", true: "--resume"}[resume], c.session,
+		"claude", "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
+		"--model", c.agent.Name, "--effort", effort, "--permission-mode", c.permissionMode(), "--permission-prompts", "none",
+		map[bool]string{false: "--session-id", true: "--resume"}[c.resumed], c.session,
 	}
 	if budget > 0 {
 		args = append(args, "--max-budget-usd", fmt.Sprintf("%.4f", max(budget, 0.0001)))
 	}
-	settings := clientSettings{DisableAllHooks: c.Access == Reads}
+	settings := claudeSettings{DisableAllHooks: c.Access == Reads}
 	if c.AfterEdit != "" {
 		settings.Hooks = map[string][]hookRule{"PostToolUse": {{"Edit|Write", []hook{{"command", c.AfterEdit}}}}}
 	}
@@ -85,14 +95,60 @@ func (c *Conversation) arguments(resume bool, budget float64) []string {
 	return slices.Concat(args, allowed, []string{"--disallowedTools", "AskUserQuestion", "Bash(git push *)", "Bash(gh *)"})
 }
 
-// request is one message to the client.
-type request struct {
-	Type    string `json:"type"`
-	UUID    string `json:"uuid"`
-	Message struct {
-		Role    string `json:"role"`
-		Content string `json:"content"`
-	} `json:"message"`
-	// Without this the client would run a leading /command and inline any @path.
-	Composed bool `json:"client_composed"`
+func (c *claude) say(message string) error {
+	r := newRequest(message)
+	c.turn, c.resetsAt, c.postponed = r.UUID, 0, false
+	return c.client.send(r)
+}
+
+func (*claude) sift(line []byte) ([]byte, bool) { return line, mayMatter(line) }
+
+func (c *claude) hear(line []byte) (*ending, error) {
+	switch e, matters := decode(line); {
+	case !matters:
+	case e.Type == "result":
+		err := c.bill(e)
+		if unasked := e.AnswerTo != "" && e.AnswerTo != c.turn && !c.postponed; !e.IsError && (unasked || len(c.tasks) > 0) {
+			c.postponed = c.postponed || !unasked
+			return nil, err
+		}
+		return &ending{e.Result, classify(e, c.resetsAt)}, err
+	case e.Type == "rate_limit_event" && e.RateLimit.Status == "rejected":
+		c.resetsAt = e.RateLimit.ResetsAt
+	case e.Subtype == "init" && e.PermissionMode != "" && e.PermissionMode != c.permissionMode():
+		detail := fmt.Sprintf("it runs %s in permission mode %s, not %s; choose another model or permission-mode", c.agent, e.PermissionMode, c.permissionMode())
+		return &ending{trouble: &trouble{cause: job.AgentError, detail: detail}}, c.hangUp(0)
+	case e.Subtype == "background_tasks_changed":
+		clear(c.tasks)
+		for _, task := range e.Tasks {
+			c.tasks[task.ID] = true
+		}
+	case e.Subtype == "task_started" && e.Background:
+		c.tasks[e.TaskID] = true
+	case e.Subtype == "task_notification":
+		delete(c.tasks, e.TaskID)
+	}
+	return nil, nil
+}
+
+func (c *claude) exited(e exit) (*ending, error) { return c.died(e), nil }
+
+func (c *claude) bill(result event) error {
+	for _, denial := range result.Denials {
+		if !slices.Contains(c.Denied, denial.Tool) {
+			c.Denied = append(c.Denied, denial.Tool)
+		}
+	}
+	spend := result.Usage.since(c.usage)
+	if result.TurnUsage != nil {
+		// The session's total also holds any turn that was cut off, unless a SIGKILL set the total back.
+		spend = result.TurnUsage.since(nil)
+		if unbilled := result.Usage.since(c.billed); unbilled.Output > spend.Output {
+			spend = unbilled
+		}
+	}
+	if len(result.Usage) > 0 {
+		c.usage, c.billed = result.Usage, result.Usage
+	}
+	return c.charge(spend)
 }

@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/google/uuid"
+
 	"makegood/internal/disk"
 	"makegood/internal/proc"
 	"makegood/internal/text"
@@ -25,15 +27,13 @@ type client struct {
 	end     context.CancelFunc
 	stdin   *os.File
 	stderr  *os.File
-	events  chan event   // closed when its output ends
+	output  chan []byte  // the lines that matter; closed when its output ends
 	lines   atomic.Int64 // shows that it is not silent
 	log     *transcript
-	usage   usageByModel
-	tasks   map[string]bool // running in the background
 }
 
-func startClient(ctx context.Context, cmd proc.Cmd, log *transcript) (c *client, err error) {
-	c = &client{events: make(chan event, 256), log: log, tasks: map[string]bool{}}
+func startClient(ctx context.Context, cmd proc.Cmd, log *transcript, sift func([]byte) ([]byte, bool)) (c *client, err error) {
+	c = &client{output: make(chan []byte, 256), log: log}
 	var theirStdin, stdout, theirStdout *os.File
 	if theirStdin, c.stdin, err = os.Pipe(); err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func startClient(ctx context.Context, cmd proc.Cmd, log *transcript) (c *client,
 	if c.process, err = cmd.Start(ctx); err != nil {
 		return nil, err
 	}
-	go c.relay(stdout)
+	go c.relay(stdout, sift)
 	go func() {
 		<-c.process.Done
 		_ = stdout.SetReadDeadline(time.Now().Add(time.Second)) // a child that it left behind may hold the pipe
@@ -60,8 +60,8 @@ func startClient(ctx context.Context, cmd proc.Cmd, log *transcript) (c *client,
 }
 
 // relay copies every line to the transcript, whatever its length, and passes on the few that matter.
-func (c *client) relay(stdout *os.File) {
-	defer close(c.events)
+func (c *client) relay(stdout *os.File, sift func([]byte) ([]byte, bool)) {
+	defer close(c.output)
 	defer stdout.Close()
 	reader := bufio.NewReaderSize(stdout, 256<<10)
 	for {
@@ -73,15 +73,44 @@ func (c *client) relay(stdout *os.File) {
 			line = append(line, rest...)
 		}
 		c.lines.Add(1)
-		e, matters := decode(line)
-		c.log.write(line, matters || reader.Buffered() == 0)
+		kept, matters := sift(line)
+		c.log.write(kept, matters || reader.Buffered() == 0)
 		if matters {
-			c.events <- e
+			c.output <- bytes.Clone(line)
 		}
 		if err != nil {
 			return
 		}
 	}
+}
+
+// request is one message, as Claude Code reads it and as every transcript keeps it.
+type request struct {
+	Type    string `json:"type"`
+	UUID    string `json:"uuid"`
+	Message struct {
+		Role    string `json:"role"`
+		Content string `json:"content"`
+	} `json:"message"`
+	// Without this Claude Code would run a leading /command and inline any @path.
+	Composed bool `json:"client_composed"`
+}
+
+func newRequest(message string) request {
+	r := request{Type: "user", UUID: uuid.NewString(), Composed: true}
+	r.Message.Role, r.Message.Content = "user", message
+	return r
+}
+
+// sendOnly gives the client one message as plain text, and ends its input.
+func (c *client) sendOnly(message string) error {
+	line, err := disk.JSON(newRequest(message))
+	c.log.write(line, true)
+	go func() {
+		_, _ = c.stdin.Write(c.log.secrets.Hide([]byte(message)))
+		c.stdin.Close()
+	}()
+	return err
 }
 
 func (c *client) send(r request) error {
@@ -100,7 +129,7 @@ const linger = 2 * time.Second
 func (c *client) stop(patience time.Duration) (stderr string, err error) {
 	c.stdin.Close()
 	defer time.AfterFunc(patience, c.end).Stop()
-	for range c.events { //nolint:revive // late events still reach the transcript
+	for range c.output { //nolint:revive // late events still reach the transcript
 	}
 	<-c.process.Done
 	c.end()

@@ -14,13 +14,20 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"makegood/internal/config"
 	"makegood/internal/disk"
 	"makegood/internal/job"
-	"makegood/internal/proc"
 	"makegood/internal/text"
+)
+
+// Access is what a role may do.
+type Access int
+
+// From least to most.
+const (
+	Reads  Access = iota // and runs read-only commands
+	Runs                 // whatever it needs to observe the product
+	Writes               // code and commits
 )
 
 // Brief says what an agent is for and what it may do.
@@ -31,7 +38,7 @@ type Brief struct {
 	Model     string
 	Access    Access
 	Commands  []string // prefixes that it may always run
-	AfterEdit string   // a command that the client runs after each edit
+	AfterEdit string   // a command that Claude Code runs after each edit
 	Dir       string
 	Env       func() []string        // asked again whenever the client is restarted
 	Prompt    func() (string, error) // everything that a new session needs to know
@@ -47,6 +54,8 @@ type Conversation struct {
 	Spend  job.Spend
 	Denied []string // tools that it was refused
 
+	agent   config.Agent
+	driver  driver
 	client  *client
 	session string
 	billed  usageByModel // how much of the session has been charged
@@ -57,6 +66,14 @@ type Conversation struct {
 
 // Begin sends the prompt or, if an earlier run left this work unfinished, the reminder.
 func (c *Conversation) Begin(ctx context.Context, reminder string) (string, error) {
+	switch c.agent = c.Settings.Agent(c.Model); c.agent.Client {
+	case config.Claude:
+		c.driver = &claude{Conversation: c}
+	case config.Codex:
+		c.driver = &codex{Conversation: c}
+	case config.Command:
+		c.driver, c.Memory = &command{Conversation: c}, ""
+	}
 	if c.memoryFile() != "" {
 		saved, _ := os.ReadFile(c.memoryFile()) // none means a new session
 		var billed string
@@ -85,7 +102,7 @@ func (c *Conversation) remember() error {
 	return cmp.Or(err, disk.Write(c.memoryFile(), fmt.Appendf(nil, "%s\n%s", c.session, billed)))
 }
 
-// Ask sends a message and returns the text that ends the agent's turn.
+// Ask sends a further message and returns the text that ends the agent's turn.
 func (c *Conversation) Ask(ctx context.Context, message string) (string, error) {
 	for tries, next := 1, message; ; {
 		budget, err := c.budget()
@@ -95,11 +112,14 @@ func (c *Conversation) Ask(ctx context.Context, message string) (string, error) 
 		if err != nil {
 			return "", err
 		}
-		reply, trouble, err := c.take(ctx, next)
-		if err != nil || trouble == nil {
-			return reply, err
+		end, err := c.take(ctx, next)
+		if err != nil {
+			return "", err
 		}
-		if err := c.recover(ctx, trouble, &tries); err != nil {
+		if end.trouble == nil {
+			return end.reply, nil
+		}
+		if err := c.recover(ctx, end.trouble, &tries); err != nil {
 			return "", err
 		}
 		next = "Your last turn was cut off. Carry on from where you stopped."
@@ -127,34 +147,28 @@ func (c *Conversation) budget() (float64, error) {
 
 // connect starts the client, and returns the prompt in place of message if the session is new.
 func (c *Conversation) connect(ctx context.Context, message string, budget float64) (_ string, err error) {
-	if err := Installed(); err != nil {
+	if err := installed(c.agent); err != nil {
 		return "", err
 	}
 	if c.resumed = c.session != ""; !c.resumed {
-		c.session, c.billed = uuid.NewString(), nil
-		if message, err = c.Prompt(); err == nil {
-			err = c.remember()
-		}
-		if err != nil {
+		c.billed = nil
+		if message, err = c.Prompt(); err != nil {
 			return "", err
 		}
+	}
+	cmd, err := c.driver.launch(budget)
+	if err != nil {
+		return "", err
 	}
 	log, err := newTranscript(filepath.Join(c.Job.Dir(), "agents"), string(c.Role), c.Secrets)
 	if err != nil {
 		return "", err
 	}
-	// Started from inside a session, the client would take itself for a nested one.
+	// Started from inside a session, Claude Code would take itself for a nested one.
 	env := slices.DeleteFunc(c.Env(), func(pair string) bool { return strings.HasPrefix(pair, "CLAUDECODE=") })
-	c.client, err = startClient(ctx, proc.Cmd{Args: c.arguments(c.resumed, budget), Dir: c.Dir, Env: append(env, clientEnv...)}, log)
+	cmd.Dir, cmd.Env = c.Dir, append(env, cmd.Env...)
+	c.client, err = startClient(ctx, cmd, log, c.driver.sift)
 	return message, err
-}
-
-// Installed fails if there is no agent to run.
-func Installed() error {
-	if proc.Found(Program) {
-		return nil
-	}
-	return job.Say(job.Blocked, "%s is not on PATH", Program).Because(job.AgentError).Then("npm install -g @anthropic-ai/claude-code, then sign in").Err()
 }
 
 // recover waits out what will pass, and returns a halt for what will not.
@@ -239,14 +253,4 @@ func (c *Conversation) Close(verdict *job.Verdict, err *error) {
 	for _, words := range quoted {
 		*words = string(c.Secrets.Hide([]byte(*words)))
 	}
-}
-
-// Credential says which credential the agent will use, without showing it.
-func Credential() string {
-	for _, name := range []string{"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"} {
-		if os.Getenv(name) != "" {
-			return "agents inherit " + name + " from your environment, and use it rather than a stored login"
-		}
-	}
-	return "agents inherit no API key from your environment"
 }

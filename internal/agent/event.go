@@ -13,7 +13,7 @@ import (
 	"makegood/internal/text"
 )
 
-// event is the little that is read of the client's output.
+// event is the little that is read of Claude Code's output.
 type event struct {
 	Type           string `json:"type"`
 	Subtype        string `json:"subtype"`
@@ -48,16 +48,19 @@ type event struct {
 // Most lines are tool traffic, and some are megabytes long; only lines with one of these are decoded.
 var telling = [][]byte{[]byte(`"result"`), []byte(`"system"`), []byte(`"rate_limit_event"`)}
 
+func mayMatter(line []byte) bool {
+	return slices.ContainsFunc(telling, func(word []byte) bool { return bytes.Contains(line, word) })
+}
+
 func decode(line []byte) (e event, matters bool) {
-	if !slices.ContainsFunc(telling, func(word []byte) bool { return bytes.Contains(line, word) }) {
-		return e, false
-	}
 	// A field of an unexpected type is skipped, and the rest is still read.
 	_ = json.Unmarshal(line, &e)
 	return e, e.Type == "result" || e.Type == "system" || e.Type == "rate_limit_event"
 }
 
-type usageByModel map[string]struct {
+type usageByModel map[string]usage
+
+type usage struct {
 	Input       int     `json:"inputTokens"`
 	Output      int     `json:"outputTokens"`
 	CacheRead   int     `json:"cacheReadInputTokens"`
@@ -79,16 +82,6 @@ func (u usageByModel) since(earlier usageByModel) (spend job.Spend) {
 	spend.Model, _, _ = strings.Cut(spend.Model, "[") // a larger context window is the same model
 	return spend
 }
-
-// trouble is a turn that did not end with a reply.
-type trouble struct {
-	cause    job.Cause
-	detail   string
-	resetsAt time.Time
-}
-
-// noSession is the cause when the client no longer has the conversation.
-const noSession job.Cause = "no-session"
 
 // classify goes by the result's fields, never by its prose.
 func classify(result event, resetsAt int64) *trouble {

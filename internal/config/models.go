@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"makegood/internal/fault"
@@ -13,6 +14,48 @@ const (
 	second    = "opus"
 	cheaper   = "sonnet"
 )
+
+// Client is the program that runs a model.
+type Client string
+
+// The clients. A model setting names the last two before a colon.
+const (
+	Claude  Client = "claude"
+	Codex   Client = "codex"
+	Command Client = "command"
+)
+
+// Agent is a model setting, taken apart.
+type Agent struct {
+	Client Client
+	Name   string // a model or a line of shell; empty for the model that Codex is set up with
+}
+
+func agentOf(model string) Agent {
+	prefix, name, _ := strings.Cut(model, ":")
+	if client := Client(strings.TrimSpace(prefix)); client == Codex || client == Command {
+		return Agent{client, strings.TrimSpace(name)}
+	}
+	return Agent{Claude, model}
+}
+
+func (a Agent) String() string {
+	if a.Client == Claude {
+		return a.Name
+	}
+	return strings.TrimSuffix(string(a.Client)+":"+a.Name, ":")
+}
+
+// Agent is who plays a role that has this model, or that has none of its own.
+func (a Agents) Agent(model string) Agent { return agentOf(cmp.Or(model, a.besideBuilder(second))) }
+
+// besideBuilder keeps a default from needing a client that the user never chose.
+func (a Agents) besideBuilder(claudeModel string) string {
+	if agentOf(a.Builder()).Client == Claude {
+		return claudeModel
+	}
+	return a.Builder()
+}
 
 // Builder is the model that writes the code.
 func (a Agents) Builder() string { return cmp.Or(a.BuildModel, strongest) }
@@ -33,19 +76,49 @@ func (a Agents) Reviewer() string {
 // Verifier is the model that carries out a verification plan.
 func (a Agents) Verifier(mechanical bool) string {
 	if mechanical {
-		return cmp.Or(a.VerifyModel, cheaper)
+		return cmp.Or(a.VerifyModel, a.besideBuilder(cheaper))
 	}
 	return cmp.Or(a.VerifyModel, a.Builder())
 }
 
-// Thinker is the model for a task's investigator, challenger or planner, given that role's own setting.
-func Thinker(chosen string) string { return cmp.Or(chosen, second) }
+// Thinker is the model for a task's investigator, challenger or planner. Agent supplies its default.
+func Thinker(chosen string) string { return chosen }
 
-// CheckModels refuses a reviewer that would review its own work.
-func (a Agents) CheckModels() error {
-	if reviewer := a.Reviewer(); reviewer == a.Builder() || reviewer == a.Reworker() {
-		return fault.Input("set review-model (THROUGHLINE_REVIEW_MODEL) to another model, or unset it",
-			"%s would both write and review the code", reviewer)
+// Cast is every agent that a run may start, each once.
+func (s *Settings) Cast() (cast []Agent) {
+	models := []string{s.Builder(), s.Reworker(), s.Reviewer(), s.InvestigatorModel, s.ChallengerModel, s.PlannerModel}
+	if s.RequireVerify {
+		models = append(models, s.Verifier(true), s.Verifier(false))
+	}
+	for _, model := range models {
+		if agent := s.Agent(model); !slices.Contains(cast, agent) {
+			cast = append(cast, agent)
+		}
+	}
+	return cast
+}
+
+// CheckModels refuses a reviewer that may review its own work, and a spend cap that would not hold.
+func (s *Settings) CheckModels() error {
+	reviewer := agentOf(s.Reviewer())
+	for _, author := range []Agent{agentOf(s.Builder()), agentOf(s.Reworker())} {
+		switch {
+		case author == reviewer:
+			return fault.Input("set review-model (THROUGHLINE_REVIEW_MODEL) to another model, or unset it",
+				"%s would both write and review the code", reviewer)
+		case author.Client == Codex && reviewer.Client == Codex && (author.Name == "" || reviewer.Name == ""):
+			return fault.Input("name both models, each as codex:MODEL",
+				"%s writes and %s reviews, and they may be one model: Codex does not say which it runs", author, reviewer)
+		}
+	}
+	for _, agent := range s.Cast() {
+		switch {
+		case agent == Agent{Client: Command}:
+			return fault.Input(`write it as "command:my-agent --flag"`, "a model setting says command, and names none")
+		case agent.Client != Claude && s.SpendCap > 0:
+			return fault.Input("unset spend-cap and set a limit with the model's provider, or use only Claude models",
+				"spend-cap cannot be enforced: %s reports no cost", agent)
+		}
 	}
 	return nil
 }

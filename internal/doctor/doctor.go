@@ -2,7 +2,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,14 +99,30 @@ func version(ctx context.Context, name, program, least, fix string) Check {
 }
 
 func agents(ctx context.Context, settings *config.Settings) []Check {
-	if err := cmp.Or(settings.CheckModels(), agent.Installed()); err != nil {
+	programs, err := agent.Programs(settings)
+	if err != nil {
 		return []Check{failed("agent", err)}
 	}
-	return []Check{
-		version(ctx, "agent", agent.Program, "2.1", "npm install -g @anthropic-ai/claude-code"),
-		{Name: "models", Level: Fine, Detail: settings.Builder() + " builds and " + settings.Reviewer() + " reviews"},
-		{Name: "credential", Level: Fine, Detail: agent.Credential()},
+	checks := []Check{{Name: "models", Level: Fine, Detail: settings.Builder() + " builds and " + settings.Reviewer() + " reviews"}}
+	for _, p := range programs {
+		found := Check{Name: "agent", Level: Fine, Detail: p.Name + " (not run, since that could cost tokens)"}
+		if p.Least != "" {
+			found = version(ctx, "agent", p.Name, p.Least, p.Install)
+		}
+		checks = append(checks, found, Check{Name: "credential", Level: Fine, Detail: p.Credential()})
+		if p.Sandbox != nil {
+			checks = append(checks, sandbox(ctx, p))
+		}
 	}
+	return checks
+}
+
+// Where its sandbox cannot start, a client still answers, and can run nothing.
+func sandbox(ctx context.Context, p agent.Program) Check {
+	if _, err := ask(ctx, p.Sandbox...); err != nil {
+		return Check{"sandbox", Problem, err.Error(), "make `" + strings.Join(p.Sandbox, " ") + "` work, or choose another agent"}
+	}
+	return Check{Name: "sandbox", Level: Fine, Detail: p.Name + " can run commands"}
 }
 
 func gh(ctx context.Context) Check {

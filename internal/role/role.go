@@ -44,10 +44,15 @@ func (r Roles) Check(ctx context.Context, j *job.Job, overrides config.Overrides
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(settings.CheckModels(), agent.Installed(), j.Repo.CheckIdentity(ctx)); err != nil {
+	programs, err := agent.Programs(settings)
+	if err := cmp.Or(err, j.Repo.CheckIdentity(ctx)); err != nil {
 		return err
 	}
-	r.Tell("%s builds and %s reviews; %s", settings.Builder(), settings.Reviewer(), agent.Credential())
+	notice := settings.Builder() + " builds and " + settings.Reviewer() + " reviews"
+	for _, program := range programs {
+		notice += "; " + program.Credential()
+	}
+	r.Tell("%s", notice)
 	return nil
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 // Scripted is a model that plays the scripted agent's shell scripts: for each
-// message it has the client's Bash tool run $SCRIPTED_AGENT/<role>.sh, and says
+// message it has the client's shell tool run $SCRIPTED_AGENT/<role>.sh, and says
 // what that printed. A client that may only read would refuse, so there the
 // script runs in the mock.
 //
@@ -37,6 +37,7 @@ type Scripted struct {
 }
 
 type conversation struct {
+	process string
 	turn    int
 	message string // "" between turns
 	running bool   // the client is running the script
@@ -49,18 +50,25 @@ func (s *Scripted) Reply(r Request) (Reply, error) {
 	if s.clients == nil {
 		s.given, s.clients = map[string]int{}, map[string]*conversation{}
 	}
-	c := cmp.Or(s.clients[id], &conversation{})
-	s.clients[id] = c
+	session := cmp.Or(r.Thread, id)
+	c := cmp.Or(s.clients[session], &conversation{})
+	s.clients[session] = c
 	news, earlier := r.news()
 	err := errors.Join(s.log(role+".heard", news.String()), s.log("requests", fmt.Sprint(role, " ", r.Model, " ", earlier)))
 	reply, prepared, unreadable := s.prepared(role)
 	s.mu.Unlock()
 
+	if c.process != id { // the last one may have been killed in the middle of a turn
+		c.process, c.message, c.running = id, "", false
+	}
 	if c.message == "" {
 		c.turn, c.message = c.turn+1, news.last("text")
 	}
 	switch err = errors.Join(err, unreadable); {
 	case prepared || err != nil:
+	case c.running && r.Input != nil:
+		_, output, _ := strings.Cut(news.last("tool_result"), "\nOutput:\n")
+		reply, c.running = Reply{Text: output}, false
 	case c.running:
 		reply, c.running = Reply{Text: news.last("tool_result")}, false
 	default:
@@ -81,6 +89,9 @@ func (s *Scripted) play(r Request, id string, c *conversation) (Reply, error) {
 		return Reply{}, err
 	}
 	script := fmt.Sprintf(`TURN=%d AGENT_PID=%s sh "$SCRIPTED_AGENT/$MAKEGOOD_ROLE.sh" <%s`, c.turn, text.Quote(id), text.Quote(message))
+	if c.running = r.Input != nil && !r.mentions("`sandbox_mode` is `read-only`"); c.running {
+		return Reply{Tool: "exec_command", Input: fmt.Appendf(nil, `{"cmd":%s,"yield_time_ms":30000}`, quote(script))}, nil
+	}
 	if c.running = r.offers("Edit"); c.running {
 		return Reply{Tool: "Bash", Input: fmt.Appendf(nil, `{"command":%s}`, quote(script))}, nil
 	}
@@ -137,6 +148,10 @@ func (c Content) last(kind string) string {
 		}
 	}
 	return ""
+}
+
+func (r Request) mentions(words string) bool {
+	return slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Role == "developer" && strings.Contains(m.Content.String(), words) })
 }
 
 func (r Request) offers(name string) bool {

@@ -1,5 +1,5 @@
-// Package modelapi stands in for the Messages API, so that tests can run the
-// real agent client with no key and no model.
+// Package modelapi stands in for the Messages and Responses APIs, so that tests
+// can run the real agent clients with no key and no model.
 package modelapi
 
 import (
@@ -21,9 +21,11 @@ type Request struct {
 	Client   string    `json:"-"` // what its base URL has after the host
 	Model    string    `json:"model"`
 	Messages []Message `json:"messages"`
+	Input    []Item    `json:"input"` // the Responses API's messages
 	Tools    []struct {
 		Name string `json:"name"`
 	} `json:"tools"`
+	Thread     string            `json:"prompt_cache_key"` // the same for all of a Codex session's processes
 	Stream     bool              `json:"stream"`
 	Safeguards []json.RawMessage `json:"safeguards"` // in auto mode, the checks that it wants made
 }
@@ -81,14 +83,18 @@ type Server struct {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	client, found := strings.CutSuffix(r.URL.Path, "/v1/messages")
-	if !found || r.Method != http.MethodPost {
-		fail(w, http.StatusNotFound, "the mock serves only POST /v1/messages")
+	client, api, _ := strings.Cut(r.URL.Path, "/v1/")
+	answer := map[string]func(http.ResponseWriter, int64, Request, Reply){"messages": stream, "responses": streamResponse}[api]
+	if answer == nil || r.Method != http.MethodPost {
+		fail(w, http.StatusNotFound, "the mock serves only POST /v1/messages and /v1/responses")
 		return
 	}
 	request := Request{Client: strings.TrimPrefix(client, "/")}
 	var reply Reply
 	err := json.NewDecoder(r.Body).Decode(&request)
+	for _, item := range request.Input {
+		request.Messages = append(request.Messages, item.message())
+	}
 	if err == nil && !request.Stream {
 		err = fmt.Errorf("the mock only streams")
 	}
@@ -104,7 +110,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case reply.Status != 0:
 		fail(w, reply.Status, http.StatusText(reply.Status))
 	default:
-		stream(w, s.count.Add(1), request, reply)
+		answer(w, s.count.Add(1), request, reply)
 	}
 }
 
@@ -114,11 +120,15 @@ func fail(w http.ResponseWriter, status int, message string) {
 	fmt.Fprintf(w, `{"type":"error","error":{"type":"api_error","message":%s}}`, quote(message))
 }
 
-func stream(w http.ResponseWriter, n int64, request Request, reply Reply) {
+func events(w http.ResponseWriter) func(name, fields string, args ...any) {
 	w.Header().Set("Content-Type", "text/event-stream")
-	event := func(name, fields string, args ...any) {
+	return func(name, fields string, args ...any) {
 		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", name, name, fmt.Sprintf(fields, args...))
 	}
+}
+
+func stream(w http.ResponseWriter, n int64, request Request, reply Reply) {
+	event := events(w)
 	event("message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],"usage":{"input_tokens":%d,"output_tokens":1}}`,
 		n, quote(request.Model), InputTokens)
 	stop, verdicts, safeguards := "end_turn", "", ""
