@@ -99,9 +99,10 @@ func (c *codex) hear(line []byte) (*ending, error) {
 			return &ending{trouble: &trouble{cause: noSession}}, c.hangUp(0)
 		}
 	case "item.started", "item.completed":
-		if e.Item.Type == "agent_message" {
+		switch e.Item.Type {
+		case "agent_message":
 			c.reply = e.Item.Text
-		} else if e.Item.Type == "command_execution" {
+		case "command_execution":
 			c.reply = "" // what it said before is not its last word
 		}
 		if c.session == "" && e.Item.Type != "error" { // only now is the prompt sure to be in the thread

@@ -76,16 +76,16 @@ type Scope struct {
 
 // Agents says who does the work.
 type Agents struct {
-	BuildModel     string   `toml:"build-model" env:"THROUGHLINE_BUILD_MODEL" help:"Model that writes the code."`
+	BuildModel     string   `toml:"build-model" env:"THROUGHLINE_BUILD_MODEL" help:"Model that writes the code. Any model setting takes a Claude model, codex, codex:MODEL or command:LINE."`
 	ReviewModel    string   `toml:"review-model" env:"THROUGHLINE_REVIEW_MODEL" help:"Model that reviews it; never the one that wrote it."`
 	VerifyModel    string   `toml:"verify-model" env:"THROUGHLINE_RUNTIME_VERIFY_MODEL" help:"Model for runtime verification. Default: a cheaper one for mechanical plans, else the build model."`
 	ReworkModel    string   `toml:"rework-model" env:"THROUGHLINE_REWORK_MODEL" help:"Model that fixes findings. Default: the build model."`
 	RequireVerify  bool     `toml:"require-runtime-verify" env:"THROUGHLINE_REQUIRE_RUNTIME_VERIFY" default:"true" help:"Run runtime verification."`
-	PermissionMode string   `toml:"permission-mode" default:"auto" oneof:"auto,acceptEdits,dontAsk,bypassPermissions" help:"Claude Code's permission mode for builders and verifiers."`
+	PermissionMode string   `toml:"permission-mode" default:"auto" oneof:"auto,acceptEdits,dontAsk,bypassPermissions" help:"Claude Code's permission mode for builders and verifiers. bypassPermissions also lifts Codex's sandbox for them."`
 	AgentCommands  []string `toml:"agent-commands" help:"Command prefixes that agents may always run, beyond git and the project's checks."`
 	ReReviewMax    int      `toml:"re-review-max" env:"THROUGHLINE_RE_REVIEW_MAX" default:"2" help:"Times a reviewer is asked again for files it skipped."`
 	LintDebounce   Seconds  `toml:"lint-debounce" env:"THROUGHLINE_LINT_DEBOUNCE" default:"30" help:"Seconds between edit-time runs of a slow linter."`
-	SpendCap       float64  `toml:"spend-cap" help:"Dollars after which the run pauses, counted across resumes; 0 for no cap."`
+	SpendCap       float64  `toml:"spend-cap" help:"Dollars after which the run pauses, counted across resumes; 0 for no cap. Only with Claude models."`
 }
 
 // Timeout bounds one gate.
