@@ -16,6 +16,7 @@ stage = $(basename $(@F))
 speak = exec 2>&1;
 begin = @$(speak) run-state begin --run . $(slug) $(stage)
 record = run-state record >/dev/null
+graph = run-state jobs --run . | tdd-queue graph >graph.tmp && mv graph.tmp graph.mk
 remake = MAKEFLAGS= "$$MAKEGOOD_MAKE" -rsk -I "$$MAKEGOOD_MK" -f "$$MAKEGOOD_MK/stages.mk"
 
 # The one loop: ask what comes next for a job, and enter make again with that
@@ -25,7 +26,7 @@ settle = @while next=$$(run-state decide --run . $(slug) 2>&3) || exit; [ -n "$$
 
 # In parallel mode JOBS bounds the jobs at work; a stack bounds itself.
 run:
-	@$(speak) run-state jobs --run . | tdd-queue graph >graph.tmp && mv graph.tmp graph.mk
+	@$(speak) $(graph)
 	-@$(remake) -j$$(grep -qx 'mode := parallel' graph.mk && echo "$${MAKEGOOD_JOBS:-3}") all
 	-@$(speak) learnings mine --run . >/dev/null; tdd-branch clean --ending . >/dev/null
 	@$(speak) run-state finish --run .

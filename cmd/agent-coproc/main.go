@@ -18,6 +18,8 @@ type commands struct {
 	Review     review     `cmd:"" help:"Review the whole change."`
 	Rework     rework     `cmd:"" help:"Fix the findings of the job's attempt."`
 	Perform    perform    `cmd:"" name:"role" help:"Play one role of the recipes for plans and tasks."`
+	Ticket     ticket     `cmd:"" help:"Plan, build, revise or review a claimed ticket."`
+	Instruct   instruct   `cmd:"" help:"Print what the builder would be told, for an operator's own session."`
 	Check      check      `cmd:"" help:"Check the agent and the models, say which credential will be used, and pass the jobs on. Spends nothing."`
 	LintEdit   lintEdit   `cmd:"" hidden:""`
 }
@@ -28,7 +30,7 @@ var roles = role.Roles{Tell: cli.Say}
 func serve(t *cli.Tool, stage job.Stage, work cli.Work) error {
 	proc.AdoptOrphans()
 	defer proc.Sweep(0)
-	return t.Pipe(stage, cli.Opened(work))
+	return t.Pipe(stage, cli.Opened(role.OrOperator(stage, work)))
 }
 
 type (

@@ -12,6 +12,14 @@ type commands struct {
 	Publish  publish  `cmd:"" help:"Push each flipped branch, and open or adopt its pull request."`
 	Retarget retarget `cmd:"" help:"Push each restacked branch, and point its pull request at its new base."`
 	Ship     ship     `cmd:"" help:"Wait for the checks of each published flip, merge that commit and delete its branch."`
+
+	Tickets tickets `cmd:"" group:"Tickets" help:"Print a job for each of your tickets whose labels call for one, and announce those that need a session."`
+	Take    take    `cmd:"" group:"Tickets" help:"Print the job of a ticket that you will edit yourself."`
+	Claim   claim   `cmd:"" group:"Tickets" help:"Confirm each job's trigger label, and swap it for the label of work in flight."`
+	Post    post    `cmd:"" group:"Tickets" help:"Post each job's plan, pull request, review or revision, and move its labels on."`
+	Release release `cmd:"" group:"Tickets" help:"Label the ticket of each halted job for a person, and say why."`
+	Waiting waiting `cmd:"" group:"Tickets" help:"List the tickets that wait for a person."`
+	Labels  labels  `cmd:"" group:"Tickets" help:"Create the labels that the repository lacks."`
 }
 
 type (
@@ -43,6 +51,6 @@ func main() {
 		Name:     "tdd-github",
 		Summary:  "Keep one pull request for each flipped branch, with its proof in the body. Only ship merges.",
 		Examples: "run-state jobs | tdd-github publish --jq .pr_url\ntdd-queue stacked | tdd-branch restack | tdd-github retarget\nrun-state jobs | tdd-github publish | tdd-github ship --ship-merge-method squash",
-		Settings: []any{config.Ship{}},
+		Settings: []any{config.Ship{}, config.Tickets{}},
 	})
 }

@@ -21,6 +21,7 @@ type Settings struct {
 	Plans
 	Packages
 	Tasks
+	Tickets
 
 	sources map[string]string
 }

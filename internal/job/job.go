@@ -44,6 +44,7 @@ type Place struct {
 	Head        git.Hash  `json:"head,omitempty"`
 	Flip        git.Hash  `json:"flip,omitempty"`
 	PullRequest string    `json:"pr_url,omitempty"`
+	Ticket      *Ticket   `json:"ticket,omitempty"`
 	Theirs      []string  `json:"users_changes,omitempty"` // files that the user had changed, in mode "here"
 }
 

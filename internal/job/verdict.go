@@ -52,11 +52,17 @@ const (
 	Ship        Stage = "ship"
 )
 
+// The stages that begin and end a phase of a ticket.
+const (
+	Claim Stage = "claim"
+	Post  Stage = "post"
+)
+
 // This order is for display. What runs when is in the make files.
 var shownOrder = []Stage{
-	Open, Baseline, Criteria, Investigate, Challenge, Plan, Generate, Implement, WriteTests, Refactor, Format, Build, Sync, Rework, Committed, ReworkScope, Discard,
+	Claim, Open, Baseline, Criteria, Investigate, Challenge, Plan, Generate, Implement, WriteTests, Refactor, Format, Build, Sync, Rework, Committed, ReworkScope, Discard,
 	Scope, Checks, "", TestsKept, TestFirst, StepReview, TestReview, Verify, Review, Evaluate,
-	Flip, Restack, Publish, Ship,
+	Flip, Restack, Publish, Ship, Post,
 }
 
 func (s Stage) rank() int {

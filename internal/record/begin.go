@@ -99,6 +99,8 @@ func (r *Run) prepare(e *Entry, j *job.Job, stage job.Stage) (*job.Job, error) {
 		e.Reworks = append(e.Reworks, Rework{Attempt: e.Attempt.Number, Gate: string(first.Source), Finding: first.Summary, Blockers: len(e.Attempt.Findings), StartedAt: time.Now().Unix()})
 		e.spend(e.spent() + 1)
 		j.Attempt = e.Attempt
+	case stage == job.Post:
+		oweFailures(j)
 	case stage == job.StepReview && e.Announced != nil:
 		return j.ForSteps(*e.Announced), nil
 	case (stage == job.Open || stage == job.Sync) && e.After != "":
@@ -111,7 +113,7 @@ func (r *Run) prepare(e *Entry, j *job.Job, stage job.Stage) (*job.Job, error) {
 			j.Predecessor.Commit = below.Head
 		}
 	}
-	if !stage.IsGate() && stage != job.Flip && stage != job.Publish && stage != job.Ship {
+	if !stage.IsGate() && stage != job.Flip && stage != job.Publish && stage != job.Ship && stage != job.Post {
 		j.Verdicts, j.Recorded = nil, nil // a failed gate must not stop the stages that mend it
 	}
 	return j, nil

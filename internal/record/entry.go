@@ -104,7 +104,9 @@ func (e *Entry) spend(attempts int) {
 func (e *Entry) rangeName() string { return job.Range(e.Base, e.Head) }
 
 // Complete reports whether nothing is left to do for the job.
-func (e *Entry) Complete() bool { return e.Status == Done && e.Published && e.Shipped == e.Ship }
+func (e *Entry) Complete() bool {
+	return e.Status == Done && e.Published && e.Shipped == e.Ship && !e.follows()
+}
 
 func (e *Entry) enter(stage job.Stage) {
 	switch e.Stage = stage; {

@@ -47,6 +47,7 @@ var policies = map[job.Cause]policy{
 	job.TimedOut:            {Paused, Unpause, false, "read the transcript to see whether it was getting anywhere"},
 	job.SpendCap:            {Paused, Unpause, false, "raise spend-cap in the settings"},
 	job.Question:            {Paused, Unpause, false, ""},
+	job.SessionRequired:     {Paused, Unpause, false, ""},
 	job.BranchMissing:       {Paused, Unpause, false, ""},
 	job.BranchDiverged:      {Paused, Unpause, false, ""},
 	job.IntegrationConflict: {Paused, Unpause, false, ""},
@@ -63,6 +64,7 @@ var policies = map[job.Cause]policy{
 	job.PublishFailed:      {Done, Resume, false, ""},
 
 	job.DesignBlocker:   {Blocked, Unoffered, true, "revise the document and merge that into the integration branch"},
+	job.NeedsPerson:     {Blocked, Unoffered, false, ""},
 	job.RedBase:         {Blocked, Unoffered, false, ""},
 	job.UpstreamHalted:  {Blocked, Unoffered, false, "get the job below it done"},
 	job.BuildFailed:     {Failed, Unoffered, false, "read the transcript"},
@@ -79,6 +81,8 @@ func (r *Run) halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.V
 	switch {
 	case stage == job.Publish || stage == job.Ship:
 		verdict.Cause = job.PublishFailed
+	case verdict.Cause == job.Structural && e.Ticket != nil: // it has no document in git to revise
+		verdict.Cause = job.ScopeExceeded
 	case verdict.Cause != "":
 	case verdict.Status == job.Paused:
 		verdict.Cause = job.Transient
@@ -99,6 +103,13 @@ func (r *Run) halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.V
 		e.Next = []string{first}
 	}
 	switch {
+	case e.Ticket != nil && e.Ticket.Operator:
+		e.Next = append(e.Next, r.Command(fmt.Sprint("implement-hand-back ISSUE=", e.Ticket.Number)))
+	case verdict.Cause == job.SessionRequired:
+		e.Next = append(e.Next, r.Command("implement-take"), r.Command("implement-hand-back"))
+	case verdict.Cause == job.NeedsPerson:
+	case verdict.Cause == job.DesignBlocker && e.Ticket != nil:
+		e.Next = []string{"settle that in a comment on the ticket, and have it planned again"}
 	case verdict.Cause == job.Question:
 		e.Next = append(e.Next, r.Command("implement ANSWER='your answer'"))
 	case verdict.Cause == job.DesignBlocker && e.Recipe != job.DocumentRecipe:

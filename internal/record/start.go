@@ -38,22 +38,25 @@ func Start(ctx context.Context, jobs []*job.Job, overrides config.Overrides, mak
 	if r.Dir, err = newFolder(ctx, r.Repo); err != nil {
 		return nil, err
 	}
-	for i, j := range jobs {
-		e := &Entry{Schema: Schema, Slug: j.Slug, Path: j.Path, Title: j.Title, Position: i + 1, Steps: len(j.Steps), Status: Pending, Place: j.Place, Progress: j.Progress}
-		e.Published = j.Recipe != job.DocumentRecipe && !jobs[len(jobs)-1].Ship // these stay here unless they are shipped
-		if err := errors.Join(disk.WriteJSON(r.documentPath(j.Slug), j.Document), r.write(e)); err != nil {
+	for _, j := range jobs {
+		published := j.Recipe != job.DocumentRecipe && !jobs[len(jobs)-1].Ship // these stay here unless they are shipped
+		if err := r.enrol(j, published); err != nil {
 			return nil, err
 		}
-		r.Slugs = append(r.Slugs, j.Slug)
 	}
-	r.Total = len(jobs)
-	if err := r.keepOwnGates(ctx, first.Integration.Commit); err != nil {
+	if err := errors.Join(r.keepOwnGates(ctx, first.Integration.Commit), r.setAsideUnfinished()); err != nil {
 		return nil, err
 	}
 	if err := r.launch(ctx, settings, overrides, makeCommand); err != nil {
 		return nil, err
 	}
 	return r, renameio.Symlink(r.Name(), filepath.Join(filepath.Dir(r.Dir), "latest"))
+}
+
+func (r *Run) enrol(j *job.Job, published bool) error {
+	r.Slugs, r.Total = append(r.Slugs, j.Slug), len(r.Slugs)+1
+	e := &Entry{Schema: Schema, Slug: j.Slug, Path: j.Path, Title: j.Title, Position: r.Total, Steps: len(j.Steps), Status: Pending, Place: j.Place, Progress: j.Progress, Published: published}
+	return errors.Join(disk.WriteJSON(r.documentPath(j.Slug), j.Document), r.write(e))
 }
 
 // The run's name is in its branches' names, so it must be new to both the folder and the repository.
@@ -107,7 +110,7 @@ func (r *Run) launch(ctx context.Context, s *config.Settings, overrides config.O
 	if r.Watched, err = r.watch(ctx); err != nil {
 		return err
 	}
-	return r.save()
+	return errors.Join(r.dropClaims(), r.save())
 }
 
 // Watched is what agents and project commands share with the user, and should leave alone.
@@ -175,7 +178,7 @@ func (r *Run) Finish(ctx context.Context, report func() error) error {
 	if err := report(); err != nil {
 		return err
 	}
-	return r.save()
+	return errors.Join(r.save(), r.restoreUnfinished())
 }
 
 func (r *Run) explain(ctx context.Context, e, below *Entry) error {

@@ -78,6 +78,8 @@ func (r *Run) Store(ctx context.Context, j *job.Job) error {
 // verdictPath is "" for a verdict that must not satisfy make.
 func (r *Run) verdictPath(j *job.Job, stage job.Stage) string {
 	switch verdict, file := j.Verdicts[stage], string(stage)+".json"; {
+	case stage == job.Claim && verdict.Status == job.Skip: // there is nothing to do
+		return r.Path(j.Slug, string(job.Post)+".json")
 	case j.Step != nil:
 		return r.Path(j.Slug, "steps", job.Range(j.Base, j.Head), file)
 	case stage.IsGate() && (verdict.Status.OK() || verdict.Reworkable()):
@@ -112,6 +114,10 @@ func (r *Run) fold(ctx context.Context, e *Entry, j *job.Job, stage job.Stage) e
 	switch stage {
 	case job.Open, job.Sync:
 		if err := r.foldOpen(e, j, verdict); err != nil {
+			return err
+		}
+	case job.Claim, job.Post:
+		if err := r.foldTicket(e, j, stage, verdict); err != nil {
 			return err
 		}
 	case job.Build:

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+
+	"makegood/internal/cli"
+	"makegood/internal/fault"
+	"makegood/internal/job"
+	"makegood/internal/role"
+)
+
+type ticket struct {
+	Stage job.Stage `arg:"" enum:"plan,build,review" help:"One of ${enum}. For a pull request, build is the revision."`
+}
+
+func (c ticket) Run(t *cli.Tool) error { return serve(t, c.Stage, roles.ForTicket(c.Stage)) }
+
+type instruct struct {
+	Make string `env:"MAKEGOOD_TYPED" default:"make -f \"$$(tdd-setup mk)\"" help:"How the user calls make."`
+}
+
+func (c instruct) Run(t *cli.Tool) error {
+	jobs, err := t.Jobs()
+	if err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		if halt := j.Stopper(); halt != nil && halt.Cause != job.SessionRequired || j.Worktree == "" {
+			continue
+		}
+		instructions, err := role.Instructions(t.Ctx, j, t.OverridesFor(j.Run), c.Make)
+		fmt.Print(instructions)
+		return err
+	}
+	return fault.Input(c.Make+" implement-status", "no job is ready for an operator")
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"os"
+
+	"makegood/internal/cli"
+	"makegood/internal/job"
+)
+
+type add struct{ cli.RunFlag }
+
+func (c add) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	if err != nil {
+		return err
+	}
+	var jobs []*job.Job
+	piped, err := io.ReadAll(os.Stdin)
+	if err == nil && len(piped) > 0 {
+		jobs, err = job.Read(bytes.NewReader(piped))
+	}
+	if err != nil {
+		return err
+	}
+	return run.Add(jobs)
+}
+
+type unfinished struct{ cli.RunFlag }
+
+func (c unfinished) Run(t *cli.Tool) error {
+	run, err := c.Open(t)
+	if err != nil {
+		return err
+	}
+	jobs, err := run.Unfinished()
+	if err != nil {
+		return err
+	}
+	return t.Emit(jobs...)
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"makegood/internal/branch"
+	"makegood/internal/cli"
+	"makegood/internal/fault"
+	"makegood/internal/github"
+	"makegood/internal/job"
+	"makegood/internal/text"
+	"makegood/internal/ticket"
+)
+
+// Typed is the flag of the commands whose advice names a make command.
+type Typed struct {
+	Make string `env:"MAKEGOOD_TYPED" default:"make -f \"$$(tdd-setup mk)\"" help:"How the user calls make."`
+}
+
+func (c Typed) board(t *cli.Tool, freshness branch.Freshness) (*github.Board, error) {
+	on, err := t.Integration(freshness)
+	return &github.Board{On: on, Overrides: t.Overrides, Make: c.Make, Tell: cli.Say}, err
+}
+
+func issueNumber(typed string) (int, error) {
+	number, err := strconv.ParseInt(strings.TrimPrefix(typed, "#"), 10, 32)
+	if err != nil || number < 1 {
+		return 0, fault.Input("give its number, as in ISSUE=12", "%q is not an issue", typed)
+	}
+	return int(number), nil
+}
+
+type tickets struct {
+	Typed
+	Issue *string `arg:"" optional:"" help:"Only this ticket, by the number of its issue or pull request. One with no label is started."`
+}
+
+func (c tickets) Run(t *cli.Tool) (err error) {
+	number := 0
+	if c.Issue != nil {
+		if number, err = issueNumber(*c.Issue); err != nil {
+			return err
+		}
+	}
+	board, err := c.board(t, branch.Fetched)
+	if err != nil {
+		return err
+	}
+	jobs, err := board.Jobs(t.Ctx, number)
+	if err != nil {
+		return err
+	}
+	return t.Emit(jobs...)
+}
+
+type take struct {
+	Typed
+	Issue string `arg:"" help:"The number of its issue or pull request."`
+	Yes   bool   `help:"Do not ask, even if it is not marked SESSION REQUIRED."`
+	Taken bool   `help:"Only if it has been taken, for handing it back."`
+}
+
+func (c take) Run(t *cli.Tool) error {
+	number, err := issueNumber(c.Issue)
+	if err != nil {
+		return err
+	}
+	board, err := c.board(t, branch.Fetched)
+	if err != nil {
+		return err
+	}
+	j, taken, marked, err := board.ForOperator(t.Ctx, number)
+	takeIt := fmt.Sprintf("%s implement-take ISSUE=%d", c.Make, number)
+	doubt := fmt.Sprintf("#%d is not marked SESSION REQUIRED, so the next tick would give it to an agent", number)
+	switch {
+	case err != nil:
+		return err
+	case c.Taken && !taken:
+		return fault.Input(takeIt, "you have not taken #%d", number)
+	case !taken && !marked && !c.Yes && !agrees(doubt+". Take it yourself? [y/N] "):
+		return fault.Input(takeIt+" YES=1", "%s; nothing was changed", doubt)
+	}
+	return t.Emit(j)
+}
+
+func agrees(question string) bool {
+	terminal := cli.Terminal()
+	if terminal == nil {
+		return false
+	}
+	fmt.Fprint(terminal, question)
+	answer, _ := bufio.NewReader(terminal).ReadString('\n') // the end of input is a no
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
+}
+
+type (
+	claim   struct{}
+	post    struct{}
+	release struct{}
+	labels  struct{}
+)
+
+func (claim) Run(t *cli.Tool) error { return t.Pipe(job.Claim, github.Claim) }
+func (post) Run(t *cli.Tool) error  { return t.Pipe(job.Post, github.Post) }
+
+func (release) Run(t *cli.Tool) error {
+	jobs, err := t.Jobs()
+	for _, j := range jobs {
+		said, failed := github.Release(t.Ctx, j, t.OverridesFor(j.Run))
+		if err = errors.Join(err, failed); said != "" {
+			cli.Say("%s", said)
+		}
+	}
+	return cmp.Or(err, t.Emit(jobs...))
+}
+
+func (labels) Run(t *cli.Tool) error {
+	on, err := t.Integration(branch.Fetched)
+	if err != nil {
+		return err
+	}
+	created, err := github.CreateLabels(t.Ctx, on.Repo, on.Settings)
+	cli.Say("%s", strings.TrimSuffix("created "+text.Count(len(created), "label")+": "+strings.Join(created, ", "), ": "))
+	return err
+}
+
+type waiting struct {
+	Typed
+	Look bool `help:"Ask GitHub first, instead of showing what the last run saw."`
+	JSON bool `name:"json" help:"Print them as JSON."`
+}
+
+func (c waiting) Run(t *cli.Tool) error {
+	repo, err := t.Repo()
+	if err == nil && c.Look {
+		var board *github.Board
+		if board, err = c.board(t, branch.AsFetched); err == nil {
+			err = board.Look(t.Ctx)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	waits, err := ticket.Waiting(repo)
+	if err == nil && (c.JSON || t.Filtered()) {
+		return t.Print(append([]ticket.Wait{}, waits...))
+	}
+	for i, wait := range waits {
+		if i == 0 {
+			fmt.Println("tickets that waited for a person at the last look:")
+		}
+		fmt.Println(text.Indent(wait.String(), "  "))
+	}
+	return err
+}

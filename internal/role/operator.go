@@ -1,0 +1,98 @@
+package role
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"makegood/internal/config"
+	"makegood/internal/doc"
+	"makegood/internal/job"
+	"makegood/internal/text"
+	"makegood/internal/ticket"
+)
+
+// OrOperator does a stage's work, unless it is editing that only an operator's
+// session can do. Then it takes what they have committed, or waits for it.
+func OrOperator(stage job.Stage, work Work) Work {
+	if stage != job.Build && stage != job.Implement && stage != job.Rework {
+		return work
+	}
+	return func(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+		settings, err := overrides.Load(ctx, j.Repo, j.Trusted())
+		if err != nil {
+			return job.Verdict{}, err
+		}
+		// For a ticket the body was the signal, and a person may have deleted the marker there.
+		why := strings.TrimPrefix(ticket.MarkerFor(j.Document, settings.Tickets), doc.MarkerOpening)
+		if j.Ticket == nil && why == "" || j.Ticket != nil && !j.Ticket.Operator || j.Worktree == "" || stage == job.Rework && j.Attempt == nil {
+			return work(ctx, j, overrides)
+		}
+		lacking, err := takeHandedBack(ctx, j)
+		switch {
+		case err != nil || lacking == "":
+			return job.Say(job.Pass, "the operator's work, at %s", j.Head.Short()), err
+		case j.Attempt != nil:
+			lacking = "the gates sent it back: " + j.Attempt.Findings[0].Summary
+		case j.Ticket == nil && j.Head == j.Base:
+			lacking = strings.TrimSpace(why)
+		}
+		verdict := job.Say(job.Paused, "SESSION REQUIRED: %s", lacking).Because(job.SessionRequired)
+		if j.Ticket != nil {
+			return verdict.Then("mend that in %s, and commit", j.Worktree), nil
+		}
+		return verdict.Then("%s", sessionOf(j)), nil
+	}
+}
+
+func takeHandedBack(ctx context.Context, j *job.Job) (lacking string, err error) {
+	if j.Head, err = j.Repo.Tip(ctx, j.Branch); err != nil {
+		return "", err
+	}
+	dirty, err := j.Repo.At(j.Worktree).Dirty(ctx)
+	// What a ticket's worktree held when it was opened for the hand-back is the operator's own work.
+	dirty = slices.DeleteFunc(dirty, func(file string) bool { return j.Ticket == nil && slices.Contains(j.Theirs, file) })
+	if err != nil || len(dirty) > 0 {
+		return "there are uncommitted changes to " + text.List(dirty), err
+	}
+	lacking, err = unfinished(ctx, j)
+	j.Built = j.Built || lacking == "" && err == nil
+	return lacking, err
+}
+
+func sessionOf(j *job.Job) string {
+	if j.Ticket != nil {
+		return ticket.SessionCommand(fmt.Sprint("#", j.Ticket.Issue), j.Title)
+	}
+	return ticket.SessionCommand(j.Slug, j.Title)
+}
+
+type operatorFacts struct {
+	*job.Job
+	Session, Folder, Checkout, HandBack, Instructions string
+}
+
+// Instructions is what the unattended role would be told, under the few overrides that hold for an operator.
+// Both are part of this program, so no edit to the repository changes them.
+func Instructions(ctx context.Context, j *job.Job, overrides config.Overrides, makeCommand string) (string, error) {
+	bench, err := open(ctx, j, overrides)
+	if err != nil {
+		return "", err
+	}
+	facts := operatorFacts{Job: j, Session: sessionOf(j), Folder: text.Quote(j.Worktree), Checkout: text.Quote(j.Repo.Dir), HandBack: makeCommand + " implement-hand-back"}
+	switch checks := strings.Join(checksOf(bench.Project), "\n"); {
+	case j.Ticket != nil:
+		facts.HandBack += fmt.Sprint(" ISSUE=", j.Ticket.Number)
+		facts.Instructions, err = ticketPrompt(j, bench)
+	case j.Attempt != nil:
+		facts.Instructions, err = render(job.Rework, reworkFacts{j, j.Attempt.Cap(bench.Scope), checks})
+	case j.Recipe == job.PlanRecipe:
+		facts.Instructions, err = render(job.Implement, editFacts{Job: j, Checks: checks, StepList: listOpenSteps(j)})
+	default:
+		facts.Instructions, err = buildPrompt(ctx, j, bench)
+	}
+	whole, err2 := render("operator", facts)
+	return text.Plain(whole), cmp.Or(err, err2)
+}

@@ -1,0 +1,67 @@
+# The recipe for tickets. A job is one phase of one ticket, and is named for both: 12-review.
+#
+#   plan       claim -> plan ------------------------------------------+
+#   implement  claim -> open -> baseline -> build -> judge <-> rework -+
+#   revise     the same                                                +-> post
+#   review     claim -> judge, with the reviewer last -----------------+
+#   refresh    claim -> open -> judge ---------------------------------+
+#
+#   judge: scope -> checks -> test-first
+
+ifndef at
+unposted := $(foreach job,$(jobs),$(if $(wildcard $(job)/post.json),,$(job)))
+in = $(foreach phase,$1,$(foreach job,$(unposted),$(if $(findstring -$(phase),$(job)),$(job)/$2.json)))
+
+# A claim that finds nothing to do ends its job.
+$(call each,claim):
+	$(begin) | tdd-github claim | $(record)
+	@test ! -e $(slug)/post.json
+
+$(call in,implement revise refresh,open): %/open.json: | %/claim.json
+
+$(call in,plan,plan): %/plan.json: | %/claim.json
+	$(begin) | agent-coproc ticket plan | $(record)
+
+$(call in,implement,build): %/build.json: | %/baseline.json
+$(call in,implement revise,build): %/build.json: | %/open.json
+	$(begin) | learnings pick | agent-coproc ticket build | $(record)
+
+post = $(begin) | tdd-github post | $(record)
+
+$(call in,plan,post): %/post.json: | %/plan.json
+	$(post)
+
+$(call in,implement revise,post): %/post.json: | %/claim.json %/build.json
+	$(settle)
+	$(post)
+
+# Here what the gates find is posted, not reworked.
+$(call in,refresh,post): %/post.json: | %/open.json
+$(call in,review refresh,post): %/post.json: | %/claim.json
+	-@$(speak) next=$$(run-state decide --run . $(slug)); case $$next in judge*) $(remake) -j $$next 2>>make.log;; esac
+	$(post)
+
+# A ticket that was asked for by name goes on, in this run, until it waits for a person.
+settings := $(addprefix --config=,$(wildcard makegood.toml))
+follow := .jobs[] | select(.status == "done" and .ticket.follow) | .ticket.issue
+
+all:
+	-@$(if $(unposted),$(remake) -j"$${MAKEGOOD_JOBS:-3}" $(addsuffix /post.json,$(unposted)))
+	-@$(speak) stopped=$$(run-state unfinished --run .); [ -z "$$stopped" ] || printf '%s\n' "$$stopped" | tdd-github release >/dev/null
+	@$(speak) issue=$$(run-state query --run . '$(follow)'); \
+	[ -n "$$issue" ] || exec tdd-github waiting --look $(settings) >/dev/null; \
+	next=$$(tdd-github tickets $(settings) "$$issue") && printf '%s' "$$next" | run-state add --run . || exit; \
+	[ -z "$$next" ] || { $(graph) && $(remake) all 2>>make.log; }
+
+else
+$(judged): | $(at)/$(if $(findstring -review,$(slug)),review,test-first).json
+
+$(at)/test-first.json: | $(at)/checks.json
+	$(begin) | gate-testfirst --any-order | $(record)
+
+$(at)/review.json: | $(at)/test-first.json
+	$(begin) | agent-coproc ticket review | $(record)
+
+rework:
+	$(begin) | agent-coproc rework | gate-scope --rework | $(record)
+endif
