@@ -4,13 +4,13 @@
 # the command line. The pipeline itself is in stages.mk and the recipes beside it.
 
 makegood.goal := $(.DEFAULT_GOAL)
-makegood.targets := implement $(addprefix implement-,queue status report learnings roles restack clean doctor)
+makegood.targets := implement $(addprefix implement-,queue status report learnings roles restack clean doctor tick labels take hand-back)
 
 # What the user typed reaches the shell in variables, never as text that make or sh would expand.
 makegood.given = $(if $(filter command line,$(origin $1)),$(value $1))
 makegood.on = $(if $(filter-out 0 no false,$(call makegood.given,$1)),$2)
 makegood.either = $(if $(call makegood.given,$1),$(if $(call makegood.on,$1,yes),--$2,--no-$2))
-makegood.words := TDD PLAN TASK MODE PACE CHAIN JOBS CONFIG REPO ACCEPT OVERVIEW PACKAGES START_PHASE ROUTE ANSWER
+makegood.words := TDD PLAN TASK ISSUE MODE PACE CHAIN JOBS CONFIG REPO ACCEPT OVERVIEW PACKAGES START_PHASE ROUTE ANSWER
 makegood.flag = $${MAKEGOOD_$1:+"$2=$$MAKEGOOD_$1"}
 
 ifneq ($(filter $(makegood.targets),$(MAKECMDGOALS)),)
@@ -25,7 +25,6 @@ ifneq ($(filter $(makegood.targets),$(MAKECMDGOALS)),)
   export MAKEGOOD_TYPED := make$(if $(makegood.alone), -f "$$(tdd-setup mk)")$(if $(MAKEGOOD_REPO), REPO='$(subst ','\'',$(MAKEGOOD_REPO))')
   makegood.what := $(filter TDD PLAN TASK ISSUE,$(makegood.typed))
   $(if $(word 2,$(makegood.what)),$(error give only one of $(makegood.what)))
-  $(if $(filter ISSUE,$(makegood.what)),$(error ISSUE= is not built yet))
 endif
 
 makegood.cd = cd -- "$${MAKEGOOD_REPO:-.}" &&
@@ -40,18 +39,26 @@ makegood.restack = stacked=$$(tdd-queue stacked $(makegood.config)) || exit; \
 
 # Each way in prints its jobs.
 makegood.where = $(if $(filter here,$(MAKEGOOD_MODE)),--no-worktree,$(call makegood.either,WORKTREE,worktree)) $(makegood.config)
-makegood.jobs = $(makegood.jobs.$(or $(makegood.what),TDD))
+makegood.jobs = $(or $(makegood.jobs.$@),$(makegood.jobs.$(or $(makegood.what),TDD)))
 makegood.jobs.TDD = [ "$$MAKEGOOD_MODE" = here ] || { $(makegood.restack); }; tdd-queue jobs --no-fetch $(makegood.request) $(makegood.documents)
 makegood.jobs.TASK = tdd-queue task $(makegood.where) $(call makegood.flag,ROUTE,--route) -- "$$MAKEGOOD_TASK"
 makegood.jobs.PLAN = tdd-queue plan $(makegood.where) $(call makegood.flag,OVERVIEW,--overview) $(call makegood.flag,PACKAGES,--packages) \
 	$(call makegood.flag,START_PHASE,--start-phase) $(call makegood.on,SKIP_REFACTOR,--skip-refactor) $(call makegood.either,SHIP,ship) \
 	$(call makegood.on,REBUILD,--rebuild) -- "$$MAKEGOOD_PLAN"
+makegood.jobs.ISSUE = tdd-github tickets $(makegood.config) -- "$$MAKEGOOD_ISSUE"
+makegood.jobs.implement-tick = tdd-github tickets $(makegood.config)
+makegood.jobs.implement-hand-back = tdd-github take --taken $(makegood.config) -- "$$MAKEGOOD_ISSUE"
+
+# A ticket's state is in its labels, so no earlier run stands in its way. Other work is handed back by resuming its run.
+makegood.told = $(strip $(call makegood.on,RESUME,--resume) $(call makegood.on,RECOVER,--recover) $(call makegood.on,FRESH,--fresh))
+makegood.implied = $(if $(filter implement-hand-back,$@),--resume,$${MAKEGOOD_ANSWER:+--resume})
+makegood.choose = $(if $(makegood.told),,$(if $(filter ISSUE implement-tick,$(makegood.what) $@),echo start ||)) \
+	run-state choose $(or $(makegood.told),$(makegood.implied))
 
 # Everything that can be refused is refused here, before any agent is paid. It prints the run's folder.
 makegood.prepare = \
 	case $${MAKEGOOD_JOBS:-1} in *[!0-9]* | 0*) echo "JOBS must be a whole number from 1 up" >&2; exit 2;; esac; \
-	how=$$(run-state choose $(or $(call makegood.on,RESUME,--resume),$${MAKEGOOD_ANSWER:+--resume}) \
-		$(call makegood.on,RECOVER,--recover) $(call makegood.on,FRESH,--fresh)) || exit; \
+	how=$$($(makegood.choose)) || exit; \
 	[ $$how = start ] || exec run-state $$how $(makegood.config) $(call makegood.flag,$(or $(filter PLAN TASK,$(makegood.what)),TDD),--asked) \
 		$(call makegood.flag,ANSWER,--answer) $(filter --no-ship,$(call makegood.either,SHIP,ship)); \
 	jobs=$$($(makegood.jobs)) || exit; \
@@ -63,7 +70,7 @@ makegood.run = exec "$$MAKEGOOD_MAKE" -rs -I "$$MAKEGOOD_MK" -f "$$MAKEGOOD_MK/s
 
 .PHONY: $(makegood.targets)
 
-implement:
+implement implement-tick implement-hand-back:
 	@$(makegood.cd) entry=$$(tdd-setup mk) && export MAKEGOOD_MK="$${entry%/*}" && \
 	export MAKEGOOD_TTY="$$($(or $(call makegood.on,DETACH,true),[ ! -t 0 ]) || tty)" && \
 	exec run-guard --with-parent $(call makegood.on,DETACH,--detach) --hint "interrupted; go on with: $$MAKEGOOD_TYPED implement RESUME=1" \
@@ -73,7 +80,16 @@ implement-queue:
 	@$(makegood.cd) tdd-queue list $(makegood.request) $(makegood.documents)
 
 implement-status:
-	@$(makegood.cd) run-state status $(call makegood.on,FOLLOW,--follow) $(call makegood.on,JSON,--json)
+	@$(makegood.cd) run-state status $(call makegood.on,FOLLOW,--follow) $(call makegood.on,JSON,--json) && $(or $(call makegood.on,JSON,true),tdd-github waiting)
+
+implement-labels:
+	@$(makegood.cd) tdd-github labels $(makegood.config)
+
+makegood.take.ISSUE = job=$$(tdd-github take $(makegood.config) $(call makegood.on,YES,--yes) -- "$$MAKEGOOD_ISSUE") && \
+	printf "%s\n" "$$job" | tdd-github claim $(makegood.config) | tdd-branch open $(makegood.config)
+
+implement-take:
+	@$(makegood.cd) $(or $(makegood.take.$(makegood.what)),run-state unfinished) | agent-coproc instruct $(makegood.config)
 
 implement-report:
 	@$(makegood.cd) run-state report

@@ -20,17 +20,18 @@ type instruct struct {
 }
 
 func (c instruct) Run(t *cli.Tool) error {
+	const nothing = "nothing is ready for an operator"
 	jobs, err := t.Jobs()
 	if err != nil {
-		return err
+		return fault.Input(c.Make+" implement-status", "%s: %w", nothing, err)
 	}
 	for _, j := range jobs {
-		if halt := j.Stopper(); halt != nil && halt.Cause != job.SessionRequired || j.Worktree == "" {
+		if halt := j.Stopper(); halt != nil && halt.Cause != job.SessionRequired || j.Base == "" {
 			continue
 		}
 		instructions, err := role.Instructions(t.Ctx, j, t.OverridesFor(j.Run), c.Make)
 		fmt.Print(instructions)
 		return err
 	}
-	return fault.Input(c.Make+" implement-status", "no job is ready for an operator")
+	return fault.Input(c.Make+" implement-status", nothing)
 }

@@ -53,7 +53,7 @@ func (s Sweep) Clean(ctx context.Context, integration Integration) (all []Swept,
 		}
 		swept, unwanted := Swept{Dir: w.Dir, Branch: w.Branch, Fate: Kept}, false
 		switch {
-		case s.Alive && (latest || pooled), pooled && disk.Held(checkout.LockOf(w.Dir)):
+		case s.Alive && (latest || pooled), pooled && disk.Held(checkout.LockOf(w.Dir)), claimed(repo, w.Dir):
 			swept.Why = "in flight"
 		case pooled:
 			unwanted, swept.Why = true, "a finished checkout for gates or reviews"
@@ -88,11 +88,17 @@ func disposable(ctx context.Context, integration Integration, w git.Worktree, la
 		return false, "it holds uncommitted work, or is on no branch", nil //nolint:nilerr // what cannot be examined is kept
 	}
 	commits, err := integration.Repo.Log(ctx, integration.Commit, w.Head)
+	if len(commits) == 0 && latest && disk.Exists(operatorsNote(integration.Repo.At(w.Dir))) {
+		return false, "it waits for an operator", err
+	}
 	if err != nil || len(commits) == 0 {
 		return err == nil, "its branch holds nothing that " + integration.Branch + " lacks", err
 	}
 	if _, flipped := readFlip(commits[len(commits)-1]); flipped {
 		return true, "finished", nil
+	}
+	if pushed, _ := integration.Repo.Resolve(ctx, PushedRef(w.Branch)); pushed == w.Head {
+		return true, "all of its work is in its pull request", nil
 	}
 	if latest {
 		return false, "the latest run can be resumed", nil

@@ -31,6 +31,9 @@ type opening struct {
 
 // Open gives the job its branch and worktree. If it has them, whatever its base has gained is merged in.
 func Open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	if t := j.Ticket; t != nil && (!t.Claimed || t.Phase.Edits()) {
+		return openForEdits(ctx, j, overrides)
+	}
 	verdict, err := open(ctx, j, overrides)
 	if c, ok := errors.AsType[*conflict](err); ok {
 		return job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).
@@ -99,6 +102,9 @@ func (o opening) here(ctx context.Context) error {
 
 func (o opening) apart(ctx context.Context) error {
 	base, err := o.base(ctx)
+	if err == nil {
+		err = o.catchUp(ctx)
+	}
 	if err != nil {
 		return err
 	}

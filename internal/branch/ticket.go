@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"makegood/internal/config"
+	"makegood/internal/disk"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/text"
@@ -53,12 +55,22 @@ func (o opening) catchUp(ctx context.Context) error {
 
 // openForEdits leaves a conflict with the base to whoever edits the ticket.
 func openForEdits(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	if !j.Ticket.Claimed {
+		return job.Say(job.Skip, "the ticket is not claimed"), nil
+	}
 	verdict, err := Sync(ctx, j, overrides)
 	if err == nil && j.Head == "" {
 		j.Head, err = j.Repo.Tip(ctx, j.Branch)
 	}
 	return verdict, err
 }
+
+func operatorsNote(worktree git.Repo) string {
+	return filepath.Join(worktree.OwnDir(), "makegood-operator")
+}
+
+// KeepForOperator keeps a worktree that holds no work yet, for as long as its run can be resumed.
+func KeepForOperator(j *job.Job) error { return disk.Write(operatorsNote(j.Repo.At(j.Worktree)), nil) }
 
 func claimed(repo git.Repo, worktree string) bool {
 	return slices.ContainsFunc(ticket.Claims(repo), func(c ticket.Claim) bool { return c.Job.Worktree == worktree })

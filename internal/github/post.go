@@ -62,7 +62,15 @@ func Post(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verd
 	if next != "" {
 		said += fmt.Sprintf("; #%d is now %q", j.Ticket.Number, d.names.Of(next))
 	}
-	return job.Say(job.Pass, "%s", said), d.handOn(ctx, j, p.it, next)
+	return job.Say(job.Pass, "%s", said).Then("%s", d.askOf(next, j.Ticket.Number)), d.handOn(ctx, j, p.it, next)
+}
+
+// askOf is what a label asks of a person, if anything.
+func (d desk) askOf(label ticket.Label, number int) string {
+	return map[ticket.Label]string{
+		ticket.PlanReview: fmt.Sprintf("read the plan in #%d; label it %q, or comment and label it %q", number, d.names.Of(ticket.PlanApproved), d.names.Of(ticket.PlanChanges)),
+		ticket.Approved:   fmt.Sprintf("read #%d, and merge it", number),
+	}[label]
 }
 
 // checkJudged refuses to push or approve a commit that the gates have not passed.

@@ -61,8 +61,11 @@ func (b *Board) Look(ctx context.Context) (err error) {
 			b.cards = append(b.cards, c)
 		}
 	}
-	for _, claim := range ticket.Claims(b.repo) { // one that was closed or given away holds no worktree back
-		if t := claim.Job.Ticket; !slices.ContainsFunc(b.cards, func(c card) bool { return c.Number == t.Number }) {
+	for _, claim := range ticket.Claims(b.repo) { // a person may have closed, reassigned or relabelled it
+		t, rule := claim.Job.Ticket, ticket.RuleOf(claim.Job.Ticket.Phase)
+		if !slices.ContainsFunc(b.cards, func(c card) bool {
+			return c.Number == t.Number && (slices.Contains(c.labels, rule.Working) || ticket.FirstOf(c.labels, rule.Triggers...) != "")
+		}) {
 			err = cmp.Or(err, ticket.Forget(b.repo, t.Issue))
 		}
 	}
@@ -239,7 +242,7 @@ func (b *Board) noteWaiting(visit func(*ticket.Wait)) error {
 }
 
 func (b *Board) wait(c card) ticket.Wait {
-	w := ticket.Wait{Number: c.Number, Title: text.Line(c.Title, 60)}
+	w := ticket.Wait{Number: c.Number, Title: text.Line(strings.TrimPrefix(c.Title, fmt.Sprintf("#%d ", c.issue)), 60)}
 	claim, inFlight := ticket.ClaimOn(b.repo, c.Number, c.labels)
 	free, held := c.called()
 	label := ticket.FirstOf(c.labels, ticket.Blocked, ticket.NeedsHuman, ticket.PlanReview, ticket.Approved)
@@ -249,15 +252,11 @@ func (b *Board) wait(c card) ticket.Wait {
 		w.Next = []string{"commit your work in " + claim.Job.Worktree, fmt.Sprintf("%s implement-hand-back ISSUE=%d", b.Make, c.Number)}
 	case held.Phase != "":
 		label, w.Marker = held.Triggers[0], text.Line(ticket.MarkerOf(c.Body), 200)
-		w.Next = []string{ticket.SessionCommand(fmt.Sprint("#", c.issue), strings.TrimPrefix(c.Title, fmt.Sprint("#", c.issue))), fmt.Sprintf("%s implement-take ISSUE=%d", b.Make, c.Number)}
+		w.Next = []string{ticket.SessionCommand(fmt.Sprint("#", c.issue), w.Title), fmt.Sprintf("%s implement-take ISSUE=%d", b.Make, c.Number)}
 	case free.Phase != "":
 		return w
-	case label == ticket.PlanReview:
-		w.Next = []string{fmt.Sprintf("read the plan; label it %q, or comment and label it %q", b.names.Of(ticket.PlanApproved), b.names.Of(ticket.PlanChanges))}
-	case label == ticket.Approved:
-		w.Next = []string{"merge it"}
 	default:
-		w.Next = []string{"read the last comment on it"}
+		w.Next = []string{cmp.Or(b.askOf(label, c.Number), "read the last comment on it")}
 	}
 	w.Label = b.names.Of(label)
 	return w

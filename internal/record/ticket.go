@@ -30,7 +30,9 @@ func (r *Run) Add(jobs []*job.Job) error {
 	}
 	for _, e := range entries {
 		if e.follows() && err == nil {
-			e.Ticket.Follow = false
+			if e.Ticket.Follow = false; len(jobs) > 0 {
+				e.Next = nil
+			}
 			err = r.write(e)
 		}
 	}
@@ -43,14 +45,20 @@ func (e *Entry) follows() bool { return e.Ticket != nil && e.Ticket.Follow }
 func (r *Run) Unfinished() (jobs []*job.Job, err error) {
 	entries, err := r.Entries()
 	for _, e := range entries {
+		if e.Status == Done {
+			continue
+		}
+		j, err := r.Job(e)
+		if err != nil {
+			return nil, err
+		}
 		halt := r.noVerdict(e)
 		if e.Halted() {
 			halt = r.HaltVerdict(e)
 		}
-		if j := e.Job(); e.Status != Done {
-			j.Add(cmp.Or(e.Stage, job.Claim), halt)
-			jobs = append(jobs, j)
-		}
+		j.Verdicts, j.Recorded = nil, nil
+		j.Add(cmp.Or(e.Stage, job.Claim), halt)
+		jobs = append(jobs, j)
 	}
 	return jobs, err
 }
@@ -61,7 +69,8 @@ func (r *Run) foldTicket(e *Entry, j *job.Job, stage job.Stage, verdict *job.Ver
 		return r.foldOpen(e, j, verdict)
 	case verdict.Status.OK(): // a ticket has no flip of its own; this is the commit that it handed on
 		e.Status, e.Stage, e.Flip, e.PullRequest = Done, "", cmp.Or(e.Head, e.Integration.Commit), j.PullRequest
-		e.Ticket.Follow, e.Next = e.Ticket.Follow && stage == job.Post, []string{r.Command(fmt.Sprint("implement ISSUE=", e.Ticket.Issue))}
+		e.Ticket.Follow = e.Ticket.Follow && stage == job.Post
+		e.Next = []string{cmp.Or(verdict.Next, r.Command(fmt.Sprint("implement ISSUE=", e.Ticket.Issue)))}
 	}
 	return nil
 }

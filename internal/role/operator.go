@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"makegood/internal/branch"
 	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/job"
@@ -26,8 +27,9 @@ func OrOperator(stage job.Stage, work Work) Work {
 			return job.Verdict{}, err
 		}
 		// For a ticket the body was the signal, and a person may have deleted the marker there.
-		why := strings.TrimPrefix(ticket.MarkerFor(j.Document, settings.Tickets), doc.MarkerOpening)
-		if j.Ticket == nil && why == "" || j.Ticket != nil && !j.Ticket.Operator || j.Worktree == "" || stage == job.Rework && j.Attempt == nil {
+		marker := ticket.MarkerFor(j.Document, settings.Tickets)
+		theirs := j.Ticket == nil && j.Recipe != job.TaskRecipe && marker != "" || j.Ticket != nil && j.Ticket.Operator
+		if !theirs || j.Worktree == "" || stage == job.Rework && j.Attempt == nil {
 			return work(ctx, j, overrides)
 		}
 		lacking, err := takeHandedBack(ctx, j)
@@ -37,13 +39,13 @@ func OrOperator(stage job.Stage, work Work) Work {
 		case j.Attempt != nil:
 			lacking = "the gates sent it back: " + j.Attempt.Findings[0].Summary
 		case j.Ticket == nil && j.Head == j.Base:
-			lacking = strings.TrimSpace(why)
+			lacking = strings.TrimSpace(strings.TrimPrefix(marker, doc.MarkerOpening))
 		}
 		verdict := job.Say(job.Paused, "SESSION REQUIRED: %s", lacking).Because(job.SessionRequired)
 		if j.Ticket != nil {
 			return verdict.Then("mend that in %s, and commit", j.Worktree), nil
 		}
-		return verdict.Then("%s", sessionOf(j)), nil
+		return verdict.Then("%s", sessionOf(j)), branch.KeepForOperator(j)
 	}
 }
 

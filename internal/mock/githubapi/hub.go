@@ -5,6 +5,7 @@
 //	github-fails   a request whose name matches this pattern gets a 502
 //	github-loses   the same, but only after the request has taken effect
 //	github-checks  see checks.go
+//	github-user    who is calling, if not the owner, "dev"
 //	github-log     gains the name of each request
 //
 // A request's name is its GraphQL operation, or its method and path.
@@ -31,7 +32,10 @@ type Hub struct{ Dir string }
 
 // state is all that GitHub knows beyond git.
 type state struct {
-	Pulls []*pull
+	Pulls  []*pull
+	Issues []*issue
+	Labels []string
+	Clock  int
 
 	dir string
 }

@@ -21,6 +21,9 @@ type pull struct {
 	State                   pullState
 	Head, Base, Title, Body string
 	Commit                  string // the head's, when it was last open
+	Talk
+	Reviews []remark
+	Threads []*thread
 }
 
 func (p *pull) id() string  { return strconv.Itoa(p.Number) }
@@ -50,7 +53,7 @@ func (s *state) notice() {
 }
 
 func (s *state) create(p pull) (*pull, error) {
-	p.Number, p.State, p.Commit = len(s.Pulls)+1, open, s.tip(p.Head)
+	p.Number, p.State, p.Commit = len(s.Pulls)+len(s.Issues)+1, open, s.tip(p.Head)
 	if err := s.validate(p); err != nil {
 		return nil, err
 	}

@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"strings"
 )
+
+type endpoint = func(*http.Request, object) (any, error)
 
 // route finds the endpoint for a request and calls it with the request's JSON fields.
 func (s *state) route(r *http.Request) (answer any, err error) {
@@ -15,13 +18,15 @@ func (s *state) route(r *http.Request) (answer any, err error) {
 		return nil, refuse(http.StatusBadRequest, "Problems parsing JSON")
 	}
 	mux := http.NewServeMux()
-	for pattern, endpoint := range map[string]func(*http.Request, object) (any, error){
+	endpoints := map[string]endpoint{
 		"POST /graphql":                                s.graphQL,
 		"GET /repos/o/r/pulls/{number}":                s.onPull(func(*pull, object) error { return nil }),
 		"PATCH /repos/o/r/pulls/{number}":              s.onPull(s.edit),
 		"PUT /repos/o/r/pulls/{number}/merge":          s.onPull(func(p *pull, in object) error { return s.merge(p, in.text("merge_method"), in.text("sha")) }),
 		"DELETE /repos/o/r/git/refs/heads/{branch...}": s.deleteBranch,
-	} {
+	}
+	maps.Copy(endpoints, s.issueEndpoints())
+	for pattern, endpoint := range endpoints {
 		mux.HandleFunc(pattern, func(_ http.ResponseWriter, r *http.Request) { answer, err = endpoint(r, fields) })
 	}
 	if _, pattern := mux.Handler(r); pattern == "" {

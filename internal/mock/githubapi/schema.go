@@ -19,12 +19,15 @@ func (s *state) graphQL(_ *http.Request, request object) (any, error) {
 // root holds the queries and the mutations.
 func (s *state) root() object {
 	return object{
-		"__type": object{"fields": []object{}},
-		"viewer": object{"login": "dev"},
+		"__type":                          object{"fields": []object{}},
+		"viewer":                          object{"login": s.user()},
+		"addPullRequestReviewThreadReply": s.onThread("pullRequestReviewThreadId", func(t *thread, in object) { t.Comments = append(t.Comments, s.say(in)) }),
+		"resolveReviewThread":             s.onThread("threadId", func(t *thread, _ object) { t.Resolved = true }),
 		"repository": object{
 			"id": "R", "name": "r", "owner": object{"login": "o"}, "viewerPermission": "WRITE",
-			"defaultBranchRef": object{"name": "main"},
-			"pullRequests":     resolver(s.listPulls),
+			"defaultBranchRef":   object{"name": "main"},
+			"issueOrPullRequest": resolver(s.issueOrPull),
+			"pullRequests":       resolver(s.listPulls),
 			"pullRequest": resolver(func(args object) (any, error) {
 				number, _ := json.Marshal(args["number"])
 				p, err := s.pull(string(number))
