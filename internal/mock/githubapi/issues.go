@@ -100,7 +100,7 @@ func (s *state) issueEndpoints() map[string]endpoint {
 		}
 	}
 	return map[string]endpoint{
-		"GET /repos/o/r/labels": func(r *http.Request, _ object) (any, error) { return page(r, each("name", s.Labels)), nil },
+		"GET /repos/o/r/labels": s.listLabels,
 		"POST /repos/o/r/labels": func(_ *http.Request, in object) (any, error) {
 			if slices.Contains(s.Labels, in.text("name")) {
 				return nil, refuse(http.StatusUnprocessableEntity, "Validation Failed")
@@ -141,6 +141,10 @@ func page(r *http.Request, all []object) []object {
 	size = min(cmp.Or(size, 30), 100)
 	start := min(max(number-1, 0)*size, len(all))
 	return all[start:min(start+size, len(all))]
+}
+
+func (s *state) listLabels(r *http.Request, _ object) (any, error) {
+	return page(r, each("name", s.Labels)), nil
 }
 
 func (s *state) listIssues(r *http.Request, _ object) (any, error) {
