@@ -139,12 +139,18 @@ func (r *Report) next(e *record.Entry) []string {
 		return []string{run.Command("implement-status")}
 	case !e.Complete():
 		return []string{run.Command("implement RESUME=1")}
+	case e.Recipe != job.DocumentRecipe && e.Position < run.Total: // the last phase speaks for the branch
 	case e.Shipped:
 		return []string{"git pull"}
 	case e.PullRequest != "":
 		return []string{"review and merge " + e.PullRequest}
 	case disk.ReadJSON(run.Path(e.Slug, "publish.json"), &published) == nil && published.Next != "":
 		return []string{fmt.Sprintf("git diff %s %s", e.Base.Short(), text.Quote(e.Branch)), published.Next}
+	case e.Recipe != job.DocumentRecipe && e.Mode != job.Here:
+		return []string{
+			fmt.Sprintf("git diff %s %s", e.Integration.Commit.Short(), text.Quote(e.Branch)),
+			fmt.Sprintf("git switch %s && git merge %s", text.Quote(e.Integration.Branch), text.Quote(e.Branch)),
+		}
 	}
 	return []string{fmt.Sprintf("git log -p %s..%s", e.Base.Short(), e.Flip.Short())}
 }
