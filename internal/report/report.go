@@ -139,6 +139,8 @@ func (r *Report) next(e *record.Entry) []string {
 		return []string{run.Command("implement-status")}
 	case !e.Complete():
 		return []string{run.Command("implement RESUME=1")}
+	case e.Ticket != nil:
+		return e.Next
 	case e.Recipe != job.DocumentRecipe && e.Position < run.Total: // the last phase speaks for the branch
 	case e.Shipped:
 		return []string{"git pull"}
