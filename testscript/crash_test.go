@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"makegood/internal/pick"
 )
 
 var (
@@ -163,7 +165,7 @@ func (r *trial) leg(b *blow) (struck bool) {
 			}
 		}
 		time.Sleep(b.delay)
-		struck = len(ended) == 0 && syscall.Kill(map[bool]int{false: 1, true: -1}[b.group]*cmd.Process.Pid, b.signal) == nil
+		struck = len(ended) == 0 && syscall.Kill(pick.If(b.group, -1, 1)*cmd.Process.Pid, b.signal) == nil
 	}
 	if struck {
 		r.awaitSilence()

@@ -13,6 +13,7 @@ import (
 	"makegood/internal/guard"
 	"makegood/internal/job"
 	"makegood/internal/learnings"
+	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/report"
 )
@@ -149,7 +150,7 @@ func (wait) Run(t *cli.Tool) error {
 		}
 		if state := run.Standing(); state != record.Running { // else another run has just begun
 			candidates, err := learnings.Waiting(run)
-			fmt.Printf("IMPLEMENT_RUN_COMPLETE logdir=%s state=%s candidate_learnings=%s\n", run.Dir, state, map[bool]string{true: "yes", false: "no"}[len(candidates) > 0])
+			fmt.Printf("IMPLEMENT_RUN_COMPLETE logdir=%s state=%s candidate_learnings=%s\n", run.Dir, state, pick.If(len(candidates) > 0, "yes", "no"))
 			return err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/job"
 	"makegood/internal/learnings"
+	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/report"
 )
@@ -40,7 +41,7 @@ func (c choose) Run(t *cli.Tool) error {
 		opening = record.ResumeRun
 	case !c.Fresh:
 		defer context.AfterFunc(t.Ctx, func() { os.Exit(130) })() // a read from the terminal cannot be cancelled
-		opening, err = record.Choose(repo, map[bool]io.Reader{true: os.Stdin}[cli.AtTerminal()], os.Stderr)
+		opening, err = record.Choose(repo, pick.If[io.Reader](cli.AtTerminal(), os.Stdin, nil), os.Stderr)
 	}
 	if err != nil {
 		return err

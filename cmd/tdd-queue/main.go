@@ -8,6 +8,7 @@ import (
 	"makegood/internal/cli"
 	"makegood/internal/config"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/queue"
 )
 
@@ -35,7 +36,7 @@ func (r Request) read(t *cli.Tool) (*queue.Queue, []*job.Job, error) {
 	if r.Chain != "" {
 		r.Mode = job.Parallel
 	}
-	integration, err := t.Integration(map[bool]branch.Freshness{false: branch.Fetched, true: branch.CheckedOut}[r.Mode == job.Here])
+	integration, err := t.Integration(pick.If(r.Mode == job.Here, branch.CheckedOut, branch.Fetched))
 	if err != nil {
 		return nil, nil, err
 	}

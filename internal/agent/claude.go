@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/proc"
 )
 
@@ -67,7 +68,7 @@ func (c *claude) arguments(budget float64) []string {
 	args := []string{
 		"claude", "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
 		"--model", c.agent.Name, "--effort", effort, "--permission-mode", c.permissionMode(), "--permission-prompts", "none",
-		map[bool]string{false: "--session-id", true: "--resume"}[c.resumed], c.session,
+		pick.If(c.resumed, "--resume", "--session-id"), c.session,
 	}
 	if budget > 0 {
 		args = append(args, "--max-budget-usd", fmt.Sprintf("%.4f", max(budget, 0.0001)))

@@ -117,7 +117,7 @@ func (c *codex) hear(line []byte) (*ending, error) {
 		if spend.Input < 0 || spend.Output < 0 { // it has begun to count again
 			spend = total.since(nil)
 		}
-		c.session, c.billed, spend.Model = c.thread, total, c.agent.String()
+		c.session, c.billed, spend.Model, spend.Unpriced = c.thread, total, c.agent.String(), true
 		if err := c.charge(spend); err != nil {
 			return nil, err
 		}

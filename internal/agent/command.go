@@ -58,5 +58,5 @@ func (c *command) exited(e exit) (*ending, error) {
 		return &ending{trouble: t}, nil
 	}
 	c.history += "\n\n## Your reply\n\nWhatever you did before this reply is still in the checkout.\n\n" + text.Fence("text", c.reply.String())
-	return &ending{reply: c.reply.String()}, c.charge(job.Spend{Model: c.agent.String()})
+	return &ending{reply: c.reply.String()}, c.charge(job.Spend{Model: c.agent.String(), Unpriced: true})
 }

@@ -10,6 +10,7 @@ import (
 	"makegood/internal/doc"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -76,7 +77,7 @@ func (f Flipper) Flip(ctx context.Context, j *job.Job, overrides config.Override
 	if len(j.Owed) > 0 {
 		return job.Say(job.Blocked, "%s must be reworked first: %s", text.Count(len(j.Owed), "finding"), j.Owed[0].Summary), nil
 	}
-	document := map[bool]string{true: j.Path}[j.Recipe == job.DocumentRecipe] // a plan may lie outside the repository
+	document := pick.If(j.Recipe == job.DocumentRecipe, j.Path, "") // a plan may lie outside the repository
 	files, err := j.Repo.Objects(ctx, string(j.Head)+":"+document, string(j.Head)+":"+config.FileName, local+j.Branch)
 	if err != nil {
 		return job.Verdict{}, err

@@ -7,6 +7,7 @@ import (
 
 	"makegood/internal/doc"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/proof"
 	"makegood/internal/text"
 )
@@ -28,7 +29,7 @@ func show(j *job.Job, stage job.Stage, v *job.Verdict) {
 	}
 	quote(detail)
 	for _, e := range v.Evidence {
-		fmt.Fprintf(&out, "  %s  %s\n", map[bool]string{true: "ok ", false: "NOT"}[e.Holds], text.Line(e.Claim, 300))
+		fmt.Fprintf(&out, "  %s  %s\n", pick.If(e.Holds, "ok ", "NOT"), text.Line(e.Claim, 300))
 		if e.Command != "" {
 			e.Command = text.Line(e.Command, 300)
 			fmt.Fprintf(&out, "       $ %s\n", e.Run())
@@ -62,8 +63,8 @@ func StageLine(j *job.Job, stage job.Stage, v *job.Verdict) string {
 	if j.Step != nil {
 		label = doc.StepIDs(j.Step.First, j.Step.Last) + " " + strings.TrimPrefix(label, "step-")
 	}
-	if v.Spend.USD > 0 {
-		cost = fmt.Sprintf("$%.2f", v.Spend.USD)
+	if v.Spend.USD > 0 || v.Spend.Unpriced {
+		cost = v.Spend.Dollars()
 	}
 	return fmt.Sprintf("%s  %-18s %-7s %6s %6s  %s", j.Slug, label, v.Status, text.Duration(v.Seconds), cost, text.Line(v.Reason, 240))
 }

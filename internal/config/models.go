@@ -81,9 +81,6 @@ func (a Agents) Verifier(mechanical bool) string {
 	return cmp.Or(a.VerifyModel, a.Builder())
 }
 
-// Thinker is the model for a task's investigator, challenger or planner. Agent supplies its default.
-func Thinker(chosen string) string { return chosen }
-
 // Cast is every agent that a run may start, each once.
 func (s *Settings) Cast() (cast []Agent) {
 	models := []string{s.Builder(), s.Reworker(), s.Reviewer(), s.InvestigatorModel, s.ChallengerModel, s.PlannerModel}

@@ -3,6 +3,8 @@ package config
 import (
 	"fmt"
 	"strings"
+
+	"makegood/internal/pick"
 )
 
 // Reference is docs/settings.md.
@@ -23,7 +25,7 @@ spend-cap = 40
 This page is printed by ` + "`tdd-setup settings`" + `.
 `)
 	cell := strings.NewReplacer("|", `\|`, "*", `\*`).Replace
-	code := func(s string) string { return map[bool]string{true: "`" + s + "`"}[s != ""] }
+	code := func(s string) string { return pick.If(s != "", "`"+s+"`", "") }
 	for i, setting := range All() {
 		if i == 0 || All()[i-1].Group != setting.Group {
 			fmt.Fprintf(&out, "\n## %s\n\n| Key | Default | Variable | Meaning |\n|---|---|---|---|\n", setting.Group.Name())

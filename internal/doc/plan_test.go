@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"makegood/internal/doc"
+	"makegood/internal/pick"
 )
 
 // md lets a raw string hold backticks, written as ´.
@@ -15,7 +16,7 @@ func firstLines(steps []doc.Step) string {
 	var lines []string
 	for _, step := range steps {
 		line, _, _ := strings.Cut(step.Text, "\n")
-		lines = append(lines, map[bool]string{true: "✓"}[step.Done]+line)
+		lines = append(lines, pick.If(step.Done, "✓", "")+line)
 	}
 	return strings.Join(lines, "; ")
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"makegood/internal/doc"
+	"makegood/internal/pick"
 )
 
 const (
@@ -27,7 +28,7 @@ func reading(raw []byte) string {
 	var sizes []string
 	for _, e := range d.Expected {
 		if sizes = append(sizes, e.Path); e.Lines != nil {
-			sizes[len(sizes)-1] += fmt.Sprint("=", *e.Lines, map[bool]string{true: "!"}[e.Exception])
+			sizes[len(sizes)-1] += fmt.Sprint("=", *e.Lines, pick.If(e.Exception, "!", ""))
 		}
 	}
 	return fmt.Sprintf("%s|%s|%v|%v|%v|%d steps|%s|%v|%s", d.Title, d.Status, d.DependsOn, d.PRDRefs, d.Requirements, len(d.Steps), d.Verification, d.Touched, strings.Join(sizes, " "))

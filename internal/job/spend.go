@@ -1,6 +1,7 @@
 package job
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"makegood/internal/disk"
@@ -8,10 +9,11 @@ import (
 
 // Spend is what agent calls cost, by the client's own estimate.
 type Spend struct {
-	Model  string  `json:"model,omitempty"` // the one that did most of the work
-	Input  int     `json:"input_tokens"`    // cached ones included
-	Output int     `json:"output_tokens"`
-	USD    float64 `json:"usd"`
+	Model    string  `json:"model,omitempty"` // the one that did most of the work
+	Input    int     `json:"input_tokens"`    // cached ones included
+	Output   int     `json:"output_tokens"`
+	USD      float64 `json:"usd"`
+	Unpriced bool    `json:"unpriced,omitempty"` // an agent that reports no cost had a part in it
 }
 
 // Add sums other into s.
@@ -19,7 +21,19 @@ func (s *Spend) Add(other Spend) {
 	if other.Model != "" {
 		s.Model = other.Model
 	}
+	s.Unpriced = s.Unpriced || other.Unpriced
 	s.Input, s.Output, s.USD = s.Input+other.Input, s.Output+other.Output, s.USD+other.USD
+}
+
+// Dollars is the cost for people. One that is not reported must not look free.
+func (s Spend) Dollars() string {
+	switch {
+	case !s.Unpriced:
+		return fmt.Sprintf("$%.2f", s.USD)
+	case s.USD == 0:
+		return "$?"
+	}
+	return fmt.Sprintf("$%.2f+?", s.USD)
 }
 
 // Charge is one agent turn. Each is logged as it ends, so a killed run forgets none.

@@ -9,6 +9,7 @@ import (
 
 	"makegood/internal/disk"
 	"makegood/internal/git"
+	"makegood/internal/pick"
 	"makegood/internal/proc"
 	"makegood/internal/text"
 )
@@ -198,11 +199,11 @@ func (r root) python() stack {
 		}
 	}
 	if prefix == "" { // nothing installs the package, so it must be found in the checkout
-		test = `PYTHONPATH="` + map[bool]string{true: "$PWD/src:"}[r.has("src")] + `$PWD${PYTHONPATH:+:$PYTHONPATH}" ` + test
+		test = `PYTHONPATH="` + pick.If(r.has("src"), "$PWD/src:", "") + `$PWD${PYTHONPATH:+:$PYTHONPATH}" ` + test
 	}
 	s.lines[Test] = prefix + test
 	if r.has("mypy.ini", ".mypy.ini") || r.mentions("[tool.mypy", "pyproject.toml") || r.mentions("[mypy]", "setup.cfg") {
-		optional(Typecheck, "mypy", map[bool]string{false: " ."}[r.mentions("\nfiles =", "pyproject.toml", "mypy.ini", "setup.cfg")])
+		optional(Typecheck, "mypy", pick.If(r.mentions("\nfiles =", "pyproject.toml", "mypy.ini", "setup.cfg"), "", " ."))
 	} else if r.has("pyrightconfig.json") || r.mentions("[tool.pyright", "pyproject.toml") {
 		optional(Typecheck, "pyright", "")
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"makegood/internal/config"
+	"makegood/internal/pick"
 )
 
 // Kind is the part that a file plays in the test-first proof.
@@ -91,7 +92,7 @@ func KindOf(globs config.Files, file string) Kind {
 	case Matches(globs.TestFiles, file), inFolder(dataFolders, file):
 		return test
 	case path.Ext(file) == ".go" && Matches(docPackages, file): // a package like any other
-		return map[bool]Kind{true: TestCode, false: Source}[strings.HasSuffix(file, "_test.go")]
+		return pick.If(strings.HasSuffix(file, "_test.go"), TestCode, Source)
 	case strings.HasPrefix(file, "docs/"), strings.HasPrefix(file, ".github/"):
 		return Other
 	case inFolder(testFolders, file), IsRunnerSetting(file), Matches(testNames, file) && path.Ext(file) != ".md":

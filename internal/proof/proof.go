@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -26,7 +27,7 @@ func Gate(stage job.Stage, v *job.Verdict) string {
 				e.Command = text.Line(e.Command, 160) // so that the exit status is never cut off
 				run = text.Code(e.Run())
 			}
-			fmt.Fprintf(&out, "| %s | %s | %s |\n", text.Inline(e.Claim), map[bool]string{true: "yes", false: "**no**"}[e.Holds], run)
+			fmt.Fprintf(&out, "| %s | %s | %s |\n", text.Inline(e.Claim), pick.If(e.Holds, "yes", "**no**"), run)
 		}
 		out.WriteString("\n")
 	}
@@ -90,5 +91,5 @@ func Coverage(j *job.Job) string {
 
 // Cost gives a spend in words.
 func Cost(s job.Spend) string {
-	return fmt.Sprintf("$%.2f (%d tokens in, %d out)", s.USD, s.Input, s.Output)
+	return fmt.Sprintf("%s (%d tokens in, %d out)", s.Dollars(), s.Input, s.Output)
 }

@@ -10,6 +10,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -180,7 +181,7 @@ func Graph(jobs []*job.Job) (string, error) {
 	}
 	last := jobs[len(jobs)-1]
 	return fmt.Sprintf("recipe := %s\nmode := %s\npace := %s\nroute := %s\nship := %s\njobs := %s\nstacked := %s\nedges = %s\n",
-		cmp.Or(last.Recipe, "tdd"), last.Mode, last.Pace, last.Route, map[bool]string{true: "yes"}[last.Ship],
+		cmp.Or(last.Recipe, "tdd"), last.Mode, last.Pace, last.Route, pick.If(last.Ship, "yes", ""),
 		strings.Join(slugs, " "), strings.Join(stacked, " "), strings.Join(edges, " \\\n\t")), nil
 }
 

@@ -16,6 +16,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/project"
 	"makegood/internal/text"
 )
@@ -82,7 +83,7 @@ func Plan(ctx context.Context, on branch.Integration, here bool, request PlanReq
 		if slices.ContainsFunc(jobs, func(other *job.Job) bool { return other.Slug == j.Slug }) {
 			j.Slug += fmt.Sprint("-", i+1)
 		}
-		j.Mode = map[bool]job.Mode{true: job.Combined, false: job.Sequential}[len(files) > 1]
+		j.Mode = pick.If(len(files) > 1, job.Combined, job.Sequential)
 		jobs = append(jobs, placed(j, on, here))
 	}
 	if len(jobs) == 0 {

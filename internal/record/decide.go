@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -70,7 +71,7 @@ type Decision struct {
 
 // Goal is the decision as arguments for make.
 func (d Decision) Goal() string {
-	return fmt.Sprintf("%s at=%s/%s checkpoint=%s announced=%s", d.Action, d.Slug, d.Range, d.Checkpoint, map[bool]string{true: "yes"}[d.Announced])
+	return fmt.Sprintf("%s at=%s/%s checkpoint=%s announced=%s", d.Action, d.Slug, d.Range, d.Checkpoint, pick.If(d.Announced, "yes", ""))
 }
 
 // Next decides for one job, and records the halt if that is the decision.

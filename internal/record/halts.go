@@ -16,6 +16,7 @@ import (
 	"makegood/internal/disk"
 	"makegood/internal/doc"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -162,7 +163,7 @@ func (r *Run) noteBlocker(ctx context.Context, e *Entry) error {
 	}
 	words := strings.ReplaceAll(text.Line(e.Detail, 1000), "<", "&lt;")
 	if e.Cause != job.DesignBlocker {
-		words = fmt.Sprintf("%s %s — %s", map[bool]string{false: budgetKey, true: "verify"}[e.Cause == job.VerifyUnobservable], e.Cause, words)
+		words = fmt.Sprintf("%s %s — %s", pick.If(e.Cause == job.VerifyUnobservable, "verify", budgetKey), e.Cause, words)
 	}
 	opening := "- [ ] **" + path.Base(e.Path) + "**"
 	for line := range strings.Lines(text.Decode(ledger)) {

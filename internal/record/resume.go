@@ -17,6 +17,7 @@ import (
 	"makegood/internal/doc"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -73,7 +74,7 @@ func (r *Run) Offers(entries []*Entry, dead bool) (offers []Offer) {
 	}
 	for _, e := range entries { // it died between two jobs, or before a pull request
 		if len(offers) == 0 && unclean && !e.Halted() && !e.Complete() {
-			offers = append(offers, Offer{e.Slug, cmp.Or(map[bool]job.Stage{true: job.Publish}[e.Status == Done], job.Build), job.UncleanExit, Orphaned})
+			offers = append(offers, Offer{e.Slug, pick.If(e.Status == Done, job.Publish, job.Build), job.UncleanExit, Orphaned})
 		}
 	}
 	return offers
@@ -210,7 +211,7 @@ func (r *Run) reopen(ctx context.Context, e *Entry, recovering bool) error {
 	for _, path := range stale {
 		err = errors.Join(err, os.RemoveAll(path))
 	}
-	e.Halt, e.Decided, e.Status = Halt{}, "", map[bool]Status{false: Pending, true: Done}[e.Flip != ""]
+	e.Halt, e.Decided, e.Status = Halt{}, "", pick.If(e.Flip != "", Done, Pending)
 	return cmp.Or(err, r.write(e), r.restoreTargets(e))
 }
 

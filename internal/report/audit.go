@@ -13,6 +13,7 @@ import (
 	"makegood/internal/doc"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/proof"
 	"makegood/internal/record"
 	"makegood/internal/reply"
@@ -94,7 +95,7 @@ func (r *Report) writeMetrics(out *strings.Builder, e *record.Entry) {
 			fmt.Fprintf(&value, "| %s | %s | %s | $%.2f |\n", role, words(cmp.Or(added, "nothing found")), skip, usd)
 		}
 	}
-	verdict := map[bool]string{true: "PASS", false: "FAIL (escalated)"}[e.Status == record.Done]
+	verdict := pick.If(e.Status == record.Done, "PASS", "FAIL (escalated)")
 	if e.Status == record.Paused {
 		verdict = "none yet: paused"
 	}
@@ -204,7 +205,7 @@ func Roles(repo git.Repo) (string, error) {
 	fmt.Fprintln(table, "role\ttasks\tadded something\tcost\t")
 	for _, role := range job.Standard.Agents() {
 		if t := tallies[role]; t.runs > 0 {
-			fmt.Fprintf(table, "%s\t%d\t%d\t$%.2f\t%s\n", role, t.runs, t.useful, t.usd, map[bool]string{true: "has not earned its cost yet"}[t.useful == 0])
+			fmt.Fprintf(table, "%s\t%d\t%d\t$%.2f\t%s\n", role, t.runs, t.useful, t.usd, pick.If(t.useful == 0, "has not earned its cost yet", ""))
 		}
 	}
 	_ = table.Flush() // a strings.Builder cannot fail

@@ -25,10 +25,10 @@ func (r *Report) writeSpend(out *strings.Builder) {
 	if len(roles) == 0 {
 		return
 	}
-	out.WriteString("## Spend\n\nThe client's own estimate, at list prices.\n\n| Role | Model | Turns | Tokens in | Tokens out | Cost |\n|---|---|---|---|---|---|\n")
+	out.WriteString("## Spend\n\nThe client's own estimate, at list prices. A ? stands for an agent that reports no cost.\n\n| Role | Model | Turns | Tokens in | Tokens out | Cost |\n|---|---|---|---|---|---|\n")
 	for _, role := range roles {
 		s := spends[role]
-		fmt.Fprintf(out, "| %s | %s | %d | %d | %d | $%.2f |\n", words(string(role)), words(s.Model), turns[role], s.Input, s.Output, s.USD)
+		fmt.Fprintf(out, "| %s | %s | %d | %d | %d | %s |\n", words(string(role)), words(s.Model), turns[role], s.Input, s.Output, s.Dollars())
 	}
 	out.WriteString("\n")
 }

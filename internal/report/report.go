@@ -11,6 +11,7 @@ import (
 	"makegood/internal/disk"
 	"makegood/internal/job"
 	"makegood/internal/learnings"
+	"makegood/internal/pick"
 	"makegood/internal/proof"
 	"makegood/internal/record"
 	"makegood/internal/text"
@@ -83,7 +84,7 @@ func (r *Report) Markdown() string {
 				next = append(next, words(action))
 			}
 		}
-		fmt.Fprintf(&out, "| %s | %s | %s | $%.2f | %s |\n", words(e.Slug), words(result(e)), code(e.Branch), job.Total(r.charges, e.Slug).USD, strings.Join(next, "; then "))
+		fmt.Fprintf(&out, "| %s | %s | %s | %s | %s |\n", words(e.Slug), words(result(e)), code(e.Branch), job.Total(r.charges, e.Slug).Dollars(), strings.Join(next, "; then "))
 	}
 	out.WriteString("\n")
 	for _, warning := range r.Warnings {
@@ -114,7 +115,7 @@ func code(s string) string {
 
 func (r *Report) headline() string {
 	done := len(slices.DeleteFunc(slices.Clone(r.entries), func(e *record.Entry) bool { return e.Status != record.Done }))
-	return fmt.Sprintf("%d of %d done, $%.2f", done, len(r.entries), job.Total(r.charges, "").USD)
+	return fmt.Sprintf("%d of %d done, %s", done, len(r.entries), job.Total(r.charges, "").Dollars())
 }
 
 func result(e *record.Entry) string {
@@ -219,7 +220,7 @@ func (r *Report) Summary() string {
 			}
 		}
 		for i, action := range r.next(e) {
-			fmt.Fprintf(&out, "  %s %s\n", map[bool]string{true: "next:  ", false: "then:  "}[i == 0], action)
+			fmt.Fprintf(&out, "  %s %s\n", pick.If(i == 0, "next:  ", "then:  "), action)
 		}
 	}
 	for _, warning := range r.Warnings {

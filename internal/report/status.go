@@ -12,6 +12,7 @@ import (
 
 	"makegood/internal/agent"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/text"
 )
@@ -23,25 +24,25 @@ type Status struct {
 	State   record.State `json:"state"`
 	Percent int          `json:"percent_estimate"`
 	Seconds int64        `json:"elapsed_seconds"`
-	USD     float64      `json:"usd"`
-	Jobs    []JobStatus  `json:"jobs"`
-	Next    []string     `json:"next,omitempty"`
+	job.Spend
+	Jobs []JobStatus `json:"jobs"`
+	Next []string    `json:"next,omitempty"`
 }
 
 // JobStatus is one job of a snapshot.
 type JobStatus struct {
-	Slug        string        `json:"slug"`
-	Status      record.Status `json:"status"`
-	Stage       job.Stage     `json:"stage,omitempty"`
-	Cleared     int           `json:"steps_cleared"`
-	Steps       int           `json:"steps"`
-	Doing       string        `json:"doing,omitempty"`
-	Seconds     int64         `json:"elapsed_seconds"`
-	USD         float64       `json:"usd"`
-	Branch      string        `json:"branch,omitempty"`
-	PullRequest string        `json:"pr_url,omitempty"`
-	Cause       job.Cause     `json:"halt_cause,omitempty"`
-	Detail      string        `json:"halt_cause_detail,omitempty"`
+	Slug    string        `json:"slug"`
+	Status  record.Status `json:"status"`
+	Stage   job.Stage     `json:"stage,omitempty"`
+	Cleared int           `json:"steps_cleared"`
+	Steps   int           `json:"steps"`
+	Doing   string        `json:"doing,omitempty"`
+	Seconds int64         `json:"elapsed_seconds"`
+	job.Spend
+	Branch      string    `json:"branch,omitempty"`
+	PullRequest string    `json:"pr_url,omitempty"`
+	Cause       job.Cause `json:"halt_cause,omitempty"`
+	Detail      string    `json:"halt_cause_detail,omitempty"`
 }
 
 // Look takes a snapshot.
@@ -57,10 +58,12 @@ func Look(run *record.Run) (s Status, err error) {
 		return s, err
 	}
 	charges, err := job.Charges(run.Dir)
-	costs, last := map[string]float64{}, run.UpdatedAt
+	costs, last := map[string]job.Spend{}, run.UpdatedAt
 	for _, charge := range charges {
-		costs[charge.Slug] += charge.USD
-		s.USD += charge.USD
+		cost := costs[charge.Slug]
+		cost.Add(charge.Spend)
+		costs[charge.Slug] = cost
+		s.Add(charge.Spend)
 	}
 	for _, e := range entries {
 		j := JobStatus{e.Slug, e.Status, e.UnderWay(), e.NextStep() - 1, e.Steps, "", 0, costs[e.Slug], e.Branch, e.PullRequest, e.Cause, e.Detail}
@@ -110,9 +113,9 @@ func (s Status) Text(rows int, colour bool) string {
 	line := func(format string, args ...any) {
 		out.WriteString(fit(fmt.Sprintf(format, args...), columns-1) + "\n")
 	}
-	state := map[bool]string{true: string(s.State), false: "no run is active; the last one is " + string(s.State)}[s.State == record.Running]
+	state := pick.If(s.State == record.Running, string(s.State), "no run is active; the last one is "+string(s.State))
 	line("run %s: %s", s.Run, state)
-	line("about %d%% (an estimate), %s elapsed, $%.2f", s.Percent, text.Duration(float64(s.Seconds)), s.USD)
+	line("about %d%% (an estimate), %s elapsed, %s", s.Percent, text.Duration(float64(s.Seconds)), s.Dollars())
 	shown := s.within(rows)
 	for _, j := range shown {
 		stage := string(j.Stage)
@@ -123,7 +126,7 @@ func (s Status) Text(rows int, colour bool) string {
 		if code := colours[j.Status]; colour && code != "" {
 			status = "\x1b[" + code + "m" + status + "\x1b[0m"
 		}
-		fmt.Fprintf(&out, "  %-32s %s %-13s %7s %8s\n", text.Clip(j.Slug, 32), status, text.Line(stage, 13), text.Duration(float64(j.Seconds)), fmt.Sprintf("$%.2f", j.USD))
+		fmt.Fprintf(&out, "  %-32s %s %-13s %7s %8s\n", text.Clip(j.Slug, 32), status, text.Line(stage, 13), text.Duration(float64(j.Seconds)), j.Dollars())
 		if j.Cause != "" {
 			line("      %s: %s", j.Cause, text.Line(j.Detail, columns))
 		} else if note := cmp.Or(j.Doing, j.PullRequest, j.Branch); note != "" {

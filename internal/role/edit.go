@@ -14,6 +14,7 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/disk"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/project"
 	"makegood/internal/reply"
 	"makegood/internal/text"
@@ -24,7 +25,7 @@ const repair job.Stage = "repair"
 
 // Named gives the stage and the work of a role of the recipes for plans and tasks.
 func (r Roles) Named(role job.Stage) (job.Stage, func(context.Context, *job.Job, config.Overrides) (job.Verdict, error)) {
-	stage := map[bool]job.Stage{false: role, true: job.Rework}[role == repair]
+	stage := pick.If(role == repair, job.Rework, role)
 	return stage, func(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
 		switch role {
 		case job.TestReview:

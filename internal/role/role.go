@@ -16,6 +16,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/project"
 	"makegood/internal/reply"
 	"makegood/internal/text"
@@ -88,7 +89,7 @@ func cannotPublish(ctx context.Context, repo git.Repo) ([]string, error) {
 	env := []string{"GH_TOKEN=agents-may-not-call-gh", "GH_ENTERPRISE_TOKEN=agents-may-not-call-gh"}
 	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	for _, remote := range remotes {
-		rule := map[bool]string{false: "pushInsteadOf", true: "insteadOf"}[remote.PushOnly]
+		rule := pick.If(remote.PushOnly, "insteadOf", "pushInsteadOf")
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=url.agents-may-not-push://.%s", n, rule), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, remote.URL))
 		n++
 	}

@@ -59,7 +59,7 @@ func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 	chosen := map[job.Stage]string{job.Criteria: bench.InvestigatorModel, job.Investigate: bench.InvestigatorModel, job.Challenge: bench.ChallengerModel, job.Plan: bench.PlannerModel}
 	facts := thinkFacts{j, j.Reports[job.Criteria], j.Reports[job.Investigate], j.Reports[job.Challenge], strings.Join(checksOf(bench.Project), "\n")}
 	c, err := r.converse(ctx, bench, agent.Brief{
-		Job: j, Role: role, Model: config.Thinker(chosen[role]), Access: agent.Reads, Dir: at.Dir,
+		Job: j, Role: role, Model: chosen[role], Access: agent.Reads, Dir: at.Dir,
 		Prompt: func() (string, error) { return render(role, facts) },
 	})
 	if err != nil {

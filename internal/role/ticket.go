@@ -12,6 +12,7 @@ import (
 	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/reply"
 	"makegood/internal/text"
 	"makegood/internal/ticket"
@@ -51,7 +52,7 @@ func (r Roles) planTicket(ctx context.Context, j *job.Job, overrides config.Over
 	}
 	defer at.Release()
 	c, err := r.converse(ctx, bench, agent.Brief{
-		Job: j, Role: ticketPlan, Model: config.Thinker(bench.PlannerModel), Access: agent.Reads, Dir: at.Dir,
+		Job: j, Role: ticketPlan, Model: bench.PlannerModel, Access: agent.Reads, Dir: at.Dir,
 		Prompt: func() (string, error) { return render(ticketPlan, j) },
 	})
 	if err != nil {
@@ -97,7 +98,7 @@ type ticketFacts struct {
 }
 
 func editorOf(j *job.Job) job.Stage {
-	return map[bool]job.Stage{false: ticketBuild, true: ticketRevise}[j.Ticket.Phase == job.Revising]
+	return pick.If(j.Ticket.Phase == job.Revising, ticketRevise, ticketBuild)
 }
 
 func ticketPrompt(j *job.Job, bench *checkout.Bench) (string, error) {

@@ -9,6 +9,7 @@ import (
 	"makegood/internal/checkout"
 	"makegood/internal/config"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/project"
 	"makegood/internal/reply"
 	"makegood/internal/text"
@@ -45,7 +46,7 @@ func (r Roles) Verify(ctx context.Context, j *job.Job, overrides config.Override
 	if err != nil {
 		return verdict, err
 	}
-	verdict = job.Say(job.Status(word), "%s", cmp.Or(reason, map[bool]string{true: "every observation held", false: "no reason given"}[word == reply.Pass]))
+	verdict = job.Say(job.Status(word), "%s", cmp.Or(reason, pick.If(word == reply.Pass, "every observation held", "no reason given")))
 	report := text.Clip(text.Plain(string(c.Secrets.Hide([]byte(said)))), 6000)
 	verdict.Evidence = []job.Evidence{{Claim: "the verifier saw what the plan expects", Holds: word == reply.Pass, Output: report}}
 	switch word {

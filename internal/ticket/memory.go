@@ -11,6 +11,7 @@ import (
 	"makegood/internal/disk"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 )
 
 // Claim says that this repository put a ticket in flight. It tells work that
@@ -68,7 +69,7 @@ func (w Wait) String() string {
 		out += "\n  " + w.Marker
 	}
 	for i, step := range w.Next {
-		out += map[bool]string{true: "\n  next: ", false: "\n  then: "}[i == 0] + step
+		out += pick.If(i == 0, "\n  next: ", "\n  then: ") + step
 	}
 	return out
 }

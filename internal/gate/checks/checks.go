@@ -11,6 +11,7 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/project"
 	"makegood/internal/text"
 )
@@ -98,7 +99,7 @@ func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash, deferre
 		}
 		verdict.Evidence = append(verdict.Evidence, evidence)
 		if result.Passed() {
-			passed = append(passed, string(purpose)+map[bool]string{true: " (flaky)"}[flaky])
+			passed = append(passed, string(purpose)+pick.If(flaky, " (flaky)", ""))
 			continue
 		}
 		if slices.Contains(deferred, purpose) && !result.TimedOut {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -41,7 +42,7 @@ func compare(before, after string) edit {
 	}
 	differ := diffmatchpatch.New()
 	whole := func(s string) string {
-		return strings.TrimSuffix(text.Decode([]byte(s)), "\n") + map[bool]string{true: "\n"}[s != ""]
+		return strings.TrimSuffix(text.Decode([]byte(s)), "\n") + pick.If(s != "", "\n", "")
 	}
 	a, b, table := differ.DiffLinesToRunes(whole(before), whole(after))
 	diffs := differ.DiffCharsToLines(differ.DiffMainRunes(a, b, false), table)

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"makegood/internal/pick"
 )
 
 const owner = "dev"
@@ -196,7 +198,7 @@ func (s *state) remarks(all []remark) object {
 	for _, r := range all {
 		nodes = append(nodes, object{
 			"__typename": "LabeledEvent", "label": object{"name": r.Body}, "body": r.Body, "createdAt": r.At,
-			"viewerDidAuthor": r.Author == s.user(), "authorAssociation": map[bool]string{true: "OWNER", false: "NONE"}[r.Author == owner],
+			"viewerDidAuthor": r.Author == s.user(), "authorAssociation": pick.If(r.Author == owner, "OWNER", "NONE"),
 		})
 	}
 	return connection(nodes)

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
+
+	"makegood/internal/pick"
 )
 
 // Every reply claims this usage, so a test can work out what the record must say.
@@ -138,7 +140,7 @@ func stream(w http.ResponseWriter, n int64, request Request, reply Reply) {
 	} else {
 		event("content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`, n, quote(reply.Tool))
 		event("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":%s}`, quote(string(reply.Input)))
-		outcome := map[bool]string{false: "not_flagged", true: "flagged"}[reply.Flagged]
+		outcome := pick.If(reply.Flagged, "flagged", "not_flagged")
 		stop, verdicts = "tool_use", fmt.Sprintf(`"toolu_%d":{"type":"evaluated","outcome":%q}`, n, outcome)
 	}
 	event("content_block_stop", `,"index":0`)
