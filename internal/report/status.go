@@ -15,6 +15,7 @@ import (
 	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/text"
+	"makegood/internal/ticket"
 )
 
 // Status is a snapshot of a run. Taking one writes nothing.
@@ -27,6 +28,8 @@ type Status struct {
 	job.Spend
 	Jobs []JobStatus `json:"jobs"`
 	Next []string    `json:"next,omitempty"`
+
+	Waiting []ticket.Wait `json:"tickets_waiting,omitempty"`
 }
 
 // JobStatus is one job of a snapshot.
@@ -53,6 +56,7 @@ func Look(run *record.Run) (s Status, err error) {
 		}
 	}
 	s = Status{Run: run.Name(), Dir: run.Dir, State: run.Standing()}
+	s.Waiting, _ = ticket.Waiting(run.Repo) // the next tick writes a damaged list anew
 	entries, err := run.Entries()
 	if err != nil {
 		return s, err
