@@ -208,6 +208,9 @@ func (o opening) name(ctx context.Context) (git.Hash, error) {
 	switch o.Mode {
 	case job.Combined:
 		o.Branch, o.Worktree = stacked+run, filepath.Join(checkout.Home(o.Repo), run+"-combined")
+		if o.Recipe == job.PlanRecipe { // its phases are named for their folder
+			o.Branch += "/" + doc.Slug(filepath.Base(filepath.Dir(o.Path))+".md")
+		}
 	case job.Parallel:
 		o.Branch = alone + o.Slug
 		taken, err := o.Repo.Refs(ctx, local+o.Branch, remote+o.Branch)

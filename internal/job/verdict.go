@@ -171,19 +171,22 @@ func Unobserved(err error) Verdict {
 // Reworkable reports whether a change to the code could turn the verdict.
 func (v *Verdict) Reworkable() bool { return v.Status == Fail && v.Cause == "" }
 
-// Halting lists what must be fixed. A gate that names no finding is itself one.
+// Halting lists what must be fixed. For a gate that names no finding, each claim that does not hold is one.
 func (v *Verdict) Halting() []Finding {
 	halting := slices.DeleteFunc(slices.Clone(v.Findings), func(f Finding) bool { return !f.Severity.Halts() })
 	if len(halting) > 0 || v.Status != Fail {
 		return halting
 	}
-	var shown []string
+	whole := Finding{Severity: Major, Summary: strings.TrimSuffix(v.Reason+". "+v.Next, ". ")}
 	for _, e := range v.Evidence {
 		if !e.Holds {
-			shown = append(shown, e.String())
+			halting = append(halting, Finding{Severity: Major, Summary: whole.Summary, Evidence: e.String()})
 		}
 	}
-	return []Finding{{Severity: Major, Summary: strings.TrimSuffix(v.Reason+". "+v.Next, ". "), Evidence: strings.Join(shown, "\n\n")}}
+	if len(halting) == 0 {
+		return []Finding{whole}
+	}
+	return halting
 }
 
 // Evidence is one claim and the run that bears it out or refutes it.

@@ -202,6 +202,12 @@ func (q *Queue) Remarks() (remarks []string) {
 		if e.Why != "" && (named || len(q.Paths) == 0 && e.Built != nil) {
 			remarks = append(remarks, e.Slug+": "+e.Why)
 		}
+		if !e.Queued {
+			continue
+		}
+		if problems, _ := doc.Lint(e.Path, e.raw, q.Settings.Queue); len(problems) > 0 { // it has been read before
+			remarks = append(remarks, fmt.Sprintf("%s: it will be built, but `tdd-queue lint` finds %s, such as: %s", e.Slug, text.Count(len(problems), "problem"), problems[0].Message))
+		}
 	}
 	if len(remarks) == 0 && !slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Queued }) {
 		remarks = append(remarks, fmt.Sprintf("nothing to build: no document in %s on %s (%s) is draft or ready; push yours there, or name it with TDD=path",
