@@ -79,5 +79,5 @@ func (p Program) Credential() string {
 			return "agents inherit " + name + " from your environment, and " + p.Name + " uses it rather than a stored login"
 		}
 	}
-	return p.Name + " uses its stored login, or the credential that its settings name"
+	return p.Name + " inherits no API key, so any credential must be one that it has stored"
 }

@@ -14,7 +14,8 @@ func Reference() string {
 
 A setting comes from a flag, else the environment, else ` + "`makegood.toml`" + ` as committed on the base, else its default or
 detection. A builder's edit of that file has no effect, and fails the scope gate. ` + "`CONFIG=file`" + ` (or ` + "`--config`" + `) reads
-another file in its place, and a resumed run keeps it. The tools that use a setting take its key as a flag.
+another file in its place, and a resumed run keeps it. The tools that use a setting take its key as a flag. The variables
+have the names that throughline, an earlier runner of such documents, gives them, so its users' scripts keep working.
 
 ` + "```toml" + `
 test = "npm run test:unit"

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -73,6 +75,10 @@ func Examine(ctx context.Context, makeProgram string, overrides config.Overrides
 		return append(checks, failed("base", err))
 	}
 	checks = append(checks, Check{Name: "base", Level: Fine, Detail: on.Branch + " at " + on.Commit.Short()})
+	committed, _ := repo.File(ctx, on.Commit, config.FileName) // Locate has just read it
+	if own, err := os.ReadFile(filepath.Join(repo.Dir, config.FileName)); err == nil && overrides.File == "" && text.Decode(own) != text.Decode(committed.Data) {
+		checks = append(checks, Check{"settings", Notice, "your " + config.FileName + " is not the one on " + on.Branch + ", which is the one that counts", "commit and push it, or add CONFIG=" + config.FileName})
+	}
 	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx)}, commands(ctx, on, overrides), documents(ctx, on))
 }
 

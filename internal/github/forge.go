@@ -38,7 +38,7 @@ func findForge(ctx context.Context, repo git.Repo) (f forge, absent string, err 
 func chooseForge(remotes []git.Remote, ghHost, ghRepo string) (f forge, absent string) {
 	origin := slices.IndexFunc(remotes, func(r git.Remote) bool { return r.Name == "origin" })
 	if origin < 0 {
-		return f, "there is no remote named origin"
+		return f, noOrigin
 	}
 	switch parts := strings.Split(ghRepo, "/"); len(parts) {
 	case 2:
@@ -64,3 +64,5 @@ func chooseForge(remotes []git.Remote, ghHost, ghRepo string) (f forge, absent s
 	}
 	return f, absent
 }
+
+const noOrigin = "there is no remote named origin"

@@ -48,6 +48,9 @@ func publish(ctx context.Context, group []*job.Job, overrides config.Overrides) 
 		title += fmt.Sprintf(" (and %d more)", len(group)-1)
 	}
 	f, absent, err := findForge(ctx, j.Repo)
+	if absent == noOrigin {
+		return job.Say(job.Skip, "%s, so nothing was pushed", absent).Then("git switch %s && git merge %s", text.Quote(j.Integration.Branch), text.Quote(j.Branch)), err
+	}
 	if err != nil || absent != "" {
 		return job.Say(job.Skip, "%s, so nothing was pushed", absent).Then("git push -u origin %s && gh pr create --head %[1]s --base %s --title %s --body %s",
 			text.Quote(j.Branch), text.Quote(cmp.Or(j.Below(), j.Integration.Branch)), text.Quote(title), text.Quote("Implements "+j.Path+".")), err

@@ -2,6 +2,10 @@ package queue
 
 import (
 	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -27,6 +31,13 @@ func (q *Queue) Table(jobs []*job.Job) string {
 	for _, e := range q.Entries {
 		if !e.Queued {
 			fmt.Fprintf(table, "-\t%s\t%s\tleft out: %s\n", e.Slug, e.Status, text.Line(e.Why, 300))
+		}
+	}
+	onDisk, _ := os.ReadDir(filepath.Join(q.Repo.Dir, doc.Folder)) // the checkout may have no such folder
+	for _, file := range onDisk {
+		name := path.Join(doc.Folder, file.Name())
+		if doc.Number(file.Name()) != "" && strings.EqualFold(path.Ext(name), ".md") && !slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Path == name }) {
+			fmt.Fprintf(table, "-\t%s\t\tleft out: it is not on %s; push it there, or name it with TDD=\n", doc.Slug(name), q.Branch)
 		}
 	}
 	_ = table.Flush() // a strings.Builder cannot fail

@@ -58,7 +58,7 @@ var policies = map[job.Cause]policy{
 	job.Stuck:              {Blocked, RecoverOnly, false, "read the findings in the report; to try again, add any guidance with ANSWER='...'"},
 	job.ScopeExceeded:      {Blocked, Resume, true, "raise rework-scope-floor, or let it try again"},
 	job.Structural:         {Blocked, Resume, true, "revise the document and merge that into the integration branch"},
-	job.VerifyUnobservable: {Blocked, Resume, true, "revise its verification plan and merge that; if only this machine was at fault, use RECOVER=1 instead"},
+	job.VerifyUnobservable: {Blocked, Resume, true, "revise its verification plan and merge that"},
 	job.GateUnobservable:   {Blocked, Resume, false, ""},
 	job.AgentError:         {Blocked, Resume, false, "mend what the agent reported"},
 	job.UnreadableVerdict:  {Failed, Resume, false, ""},
@@ -69,7 +69,7 @@ var policies = map[job.Cause]policy{
 	job.RedBase:         {Blocked, Unoffered, false, ""},
 	job.UpstreamHalted:  {Blocked, Unoffered, false, "get the job below it done"},
 	job.BuildFailed:     {Failed, Unoffered, false, "read the transcript"},
-	job.NothingBuilt:    {Failed, Unoffered, false, "if a tool was refused, allow it with agent-commands or permission-mode"},
+	job.NothingBuilt:    {Failed, Unoffered, false, "read the transcript; if a tool was refused, allow it with agent-commands or permission-mode"},
 	job.UnclearedSteps:  {Failed, Unoffered, false, "read the transcript"},
 	job.ProtocolError:   {Failed, Unoffered, false, "read the transcript"},
 	job.SecretCommitted: {Failed, Unoffered, false, ""},
@@ -117,6 +117,8 @@ func (r *Run) halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.V
 		e.Next = []string{"revise the " + string(e.Recipe) + " and run it again, or settle it", r.Command("implement ANSWER='your answer'")}
 	case verdict.Cause == job.SecretCommitted: // a resume would insist on the commits that hold it
 		e.Next = []string{"do not push that branch; have git ignore the file or, if it holds no secret, declare it", r.Command("implement FRESH=1")}
+	case verdict.Cause == job.VerifyUnobservable:
+		e.Next = append(e.Next, r.Command("implement RESUME=1")+"  # or, if only this machine was at fault: "+r.Command("implement RECOVER=1"))
 	case p.way == RecoverOnly:
 		e.Next = append(e.Next, r.Command("implement RECOVER=1"))
 	default:

@@ -241,7 +241,7 @@ func (r *Run) Choices(offers []Offer) string {
 	var out strings.Builder
 	resumable, recoverable := false, false
 	for _, offer := range offers {
-		resumable, recoverable = resumable || offer.Way != RecoverOnly, recoverable || offer.Way == RecoverOnly
+		resumable, recoverable = resumable || offer.Way != RecoverOnly, recoverable || offer.Way == RecoverOnly || offer.Cause == job.VerifyUnobservable
 	}
 	if resumable {
 		out.WriteString("\n  " + r.Command("implement RESUME=1") + "   to go on where it stopped")

@@ -22,6 +22,7 @@ type handshake struct {
 	command   string
 	budget    int
 	announced int  // the last step that the builder holds to be done
+	tried     bool // it has announced a step, if only a wrong one
 	blocked   bool // the last answer sent it back
 
 	judging chan judgment // nil while nothing is being judged
@@ -46,6 +47,7 @@ func protocol(format string, args ...any) *mistake {
 func (h *handshake) waits() bool { return h.job.Pace != job.Ahead && h.command != "" }
 
 func (h *handshake) answer(ctx context.Context, a reply.Announcement) (string, *mistake, error) {
+	h.tried = true
 	commit, wrong, err := h.check(ctx, a)
 	if wrong != nil || err != nil {
 		return "", wrong, err
@@ -203,7 +205,7 @@ func (h *handshake) sendBack() (string, *mistake, error) {
 // unfinished objects to a builder that announced some steps and says that it is done without the rest.
 func (h *handshake) unfinished() *mistake {
 	last := len(h.job.Steps)
-	if started := h.announced > 0 || len(h.job.Blocks) > 0; !started || h.announced >= last && (!h.blocked || !h.waits()) {
+	if started := h.tried || h.announced > 0 || len(h.job.Blocks) > 0; !started || h.announced >= last && (!h.blocked || !h.waits()) {
 		return nil
 	}
 	return &mistake{doc.StepIDs(h.announced+1, max(last, h.announced+1)) + " must be built, announced and passed before BATCH_RESULT: OK", job.UnclearedSteps}
