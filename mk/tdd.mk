@@ -43,7 +43,8 @@ $(judged): | $(at)/verify.json $(at)/review.json $(if $(announced),step-review)
 $(at)/test-first.json: | $(at)/checks.json
 	$(begin) | gate-testfirst | $(record)
 
-$(at)/verify.json: | $(at)/test-first.json
+# Ahead, the verifier does not wait for the proof. The reviewer must, to rule on its exceptions.
+$(at)/verify.json: | $(at)/$(if $(filter ahead,$(pace)),checks,test-first).json
 	$(begin) | agent-coproc verify | $(record)
 
 $(at)/review.json: | $(at)/test-first.json

@@ -4,7 +4,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"makegood/internal/checkout"
 	"makegood/internal/disk"
@@ -38,46 +41,61 @@ const (
 )
 
 // Clean removes makegood's worktrees that are finished, merged or orphaned. Branches that hold work stay.
-func (s Sweep) Clean(ctx context.Context, integration Integration) (all []Swept, err error) {
-	repo := integration.Repo
-	worktrees, err := repo.Worktrees(ctx)
+func (s Sweep) Clean(ctx context.Context, integration Integration) ([]Swept, error) {
+	worktrees, err := integration.Repo.Worktrees(ctx)
 	if err != nil {
 		return nil, err
 	}
-	home := checkout.Home(repo)
-	for _, w := range worktrees {
-		name := filepath.Base(w.Dir)
-		latest, pooled := s.Latest != "" && strings.HasPrefix(name, s.Latest+"-"), disk.Exists(checkout.LockOf(w.Dir))
-		if filepath.Dir(w.Dir) != home || s.OwnOnly && !latest && !pooled {
-			continue
-		}
-		swept, unwanted := Swept{Dir: w.Dir, Branch: w.Branch, Fate: Kept}, false
-		switch {
-		case s.Alive && (latest || pooled), pooled && disk.Held(checkout.LockOf(w.Dir)), claimed(repo, w.Dir):
-			swept.Why = "in flight"
-		case pooled:
-			unwanted, swept.Why = true, "a finished checkout for gates or reviews"
-		default:
-			if unwanted, swept.Why, err = disposable(ctx, integration, w, latest); err != nil {
-				return all, err
-			}
-		}
-		if unwanted && s.DryRun {
-			swept.Fate = Removable
-		} else if unwanted {
-			swept.Fate = Removed
-			if err = repo.RemoveWorktree(ctx, w.Dir); err != nil {
-				return all, err
-			}
-			_ = os.Remove(checkout.LockOf(w.Dir)) // only pooled ones have it
-			if latest && w.Head == integration.Commit && w.Branch != "" {
-				err = repo.DeleteBranch(ctx, git.Ref{Branch: w.Branch, Commit: w.Head})
-			}
-		}
-		all = append(all, swept)
+	home := checkout.Home(integration.Repo)
+	worktrees = slices.DeleteFunc(worktrees, func(w git.Worktree) bool {
+		return filepath.Dir(w.Dir) != home || s.OwnOnly && !s.isLatest(w) && !pooled(w)
+	})
+	all := make([]Swept, len(worktrees))
+	var sweepers errgroup.Group
+	sweepers.SetLimit(4)
+	for i, w := range worktrees {
+		sweepers.Go(func() (err error) {
+			all[i], err = s.sweep(ctx, integration, w)
+			return err
+		})
 	}
+	err = sweepers.Wait()
 	_ = os.Remove(home) // only if it is empty
 	return all, err
+}
+
+func (s Sweep) isLatest(w git.Worktree) bool {
+	return s.Latest != "" && strings.HasPrefix(filepath.Base(w.Dir), s.Latest+"-")
+}
+
+func pooled(w git.Worktree) bool { return disk.Exists(checkout.LockOf(w.Dir)) }
+
+func (s Sweep) sweep(ctx context.Context, integration Integration, w git.Worktree) (swept Swept, err error) {
+	repo, unwanted := integration.Repo, false
+	swept = Swept{Dir: w.Dir, Branch: w.Branch, Fate: Kept}
+	switch {
+	case s.Alive && (s.isLatest(w) || pooled(w)), disk.Held(checkout.LockOf(w.Dir)), claimed(repo, w.Dir):
+		swept.Why = "in flight"
+	case pooled(w):
+		unwanted, swept.Why = true, "a finished checkout for gates or reviews"
+	default:
+		unwanted, swept.Why, err = disposable(ctx, integration, w, s.isLatest(w))
+	}
+	if err != nil || !unwanted {
+		return swept, err
+	}
+	if s.DryRun {
+		swept.Fate = Removable
+		return swept, nil
+	}
+	if err := repo.RemoveWorktree(ctx, w.Dir); err != nil {
+		return swept, err
+	}
+	swept.Fate, _ = Removed, os.Remove(checkout.LockOf(w.Dir)) // only pooled ones have it
+	if s.isLatest(w) && w.Head == integration.Commit && w.Branch != "" {
+		err = repo.DeleteBranch(ctx, git.Ref{Branch: w.Branch, Commit: w.Head})
+	}
+	return swept, err
 }
 
 func disposable(ctx context.Context, integration Integration, w git.Worktree, latest bool) (yes bool, why string, err error) {

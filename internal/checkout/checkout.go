@@ -82,7 +82,7 @@ type Checkout struct {
 	lock *os.File
 }
 
-// Release lets others reuse the checkout.
+// Release lets others reuse the checkout. It may be called twice.
 func (c *Checkout) Release() { c.lock.Close() }
 
 // LockOf is the lock that is held while the detached checkout at dir is in use.

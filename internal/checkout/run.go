@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"makegood/internal/disk"
@@ -80,7 +81,14 @@ func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Comma
 	if result, found := cached(); found {
 		return result, nil
 	}
+	take := sync.OnceValues(func() (*Checkout, error) { return b.Take(ctx, ForGates, rev.Commit) })
 	if !b.Overlap {
+		// Waiting for its turn is the time to get a checkout ready, unless another checkout would mean another setup.
+		if b.Command(project.Setup).Line == "" && disk.Held(b.Repo.Private("commands.lock")) {
+			if at, err := take(); err == nil {
+				defer at.Release()
+			}
+		}
 		turn, err := disk.Lock(ctx, b.Repo.Private("commands.lock"))
 		if err != nil {
 			return Result{}, err
@@ -90,7 +98,7 @@ func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Comma
 			return result, nil
 		}
 	}
-	result, err := b.runFresh(ctx, rev.Commit, command)
+	result, err := b.runFresh(ctx, take, rev.Commit, command)
 	if err != nil || result.TimedOut {
 		return result, err
 	}
@@ -99,11 +107,11 @@ func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Comma
 	if result.LacksTool() && b.job.Run == "" { // the user is about to install it
 		return result, nil
 	}
-	return result, disk.WriteCache(path, result)
+	return result, disk.WriteLightly(path, result)
 }
 
-func (b *Bench) runFresh(ctx context.Context, commit git.Hash, command project.Command) (Result, error) {
-	at, err := b.Take(ctx, ForGates, commit)
+func (b *Bench) runFresh(ctx context.Context, take func() (*Checkout, error), commit git.Hash, command project.Command) (Result, error) {
+	at, err := take()
 	if failed, ok := errors.AsType[*SetupError](err); ok {
 		if !failed.TimedOut && !failed.LacksTool() && b.differs(ctx, b.Trusted, commit, project.AffectsSetup) {
 			return failed.Result, nil // the change broke the installation

@@ -50,16 +50,25 @@ func WriteJSON(path string, value any) error {
 	return Write(path, line)
 }
 
-// WriteCache is WriteJSON for what can be worked out again, so it does not wait for the disk. Half a file is no JSON.
-func WriteCache(path string, value any) error {
+// WriteLightly is WriteJSON for what can be worked out again. It does not wait
+// for the disk, so a power cut may leave the file empty.
+func WriteLightly(path string, value any) error {
 	line, err := JSON(value)
+	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d", filepath.Base(path), os.Getpid()))
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}
 	if err == nil {
-		err = os.WriteFile(path, line, 0o644)
+		err = os.WriteFile(temporary, line, 0o644)
 	}
-	return err
+	if err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary)
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return nil
 }
 
 // ReadJSON reads path into value.

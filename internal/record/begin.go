@@ -29,6 +29,9 @@ func (r *Run) Job(e *Entry) (*job.Job, error) {
 	files, _ := os.ReadDir(r.Path(e.Slug, e.rangeName())) // none until a gate has judged it
 	for _, file := range files {
 		if stage, isVerdict := strings.CutSuffix(file.Name(), ".json"); isVerdict && stage[0] != '.' {
+			if info, err := file.Info(); err == nil && info.Size() == 0 { // a power cut; resuming removes it
+				continue
+			}
 			var verdict job.Verdict
 			if err := disk.ReadJSON(r.Path(e.Slug, e.rangeName(), file.Name()), &verdict); err != nil {
 				return nil, fault.New("delete that file and resume; the gate will run again", "%w", err)

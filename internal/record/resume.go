@@ -192,6 +192,12 @@ func (r *Run) reopen(ctx context.Context, e *Entry, recovering bool) error {
 			e.Built, e.Announced, stale = false, nil, append(stale, r.Path(e.Slug, "build.json"))
 		}
 	}
+	verdicts, _ := os.ReadDir(r.Path(e.Slug, e.rangeName())) // none until a gate has judged it
+	for _, file := range verdicts {
+		if info, err := file.Info(); err == nil && info.Size() == 0 { // emptied by a power cut, or the mark that all had passed
+			stale = append(stale, r.Path(e.Slug, e.rangeName(), file.Name()))
+		}
+	}
 	if e.Cause == job.RedBase {
 		stale = append(stale, checkout.CacheOf(r.Dir))
 	}
@@ -204,7 +210,7 @@ func (r *Run) reopen(ctx context.Context, e *Entry, recovering bool) error {
 		}
 		if len(e.Owed) > 0 && !e.Unmerged { // they may have been mended by hand, which only a review can tell
 			e.Fixed, e.Owed = append(e.Fixed, e.Owed...), nil
-			stale = append(stale, r.Path(e.Slug, e.rangeName(), "review.json"), r.Path(e.Slug, e.rangeName(), "judged"))
+			stale = append(stale, r.Path(e.Slug, e.rangeName(), "review.json"))
 		}
 		e.forgive()
 	}

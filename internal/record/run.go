@@ -3,6 +3,7 @@
 package record
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -214,11 +215,15 @@ func (r *Run) update(ctx context.Context, slug string, change func(*Entry) error
 	}
 	defer lock.Close()
 	e, err := r.Entry(slug)
-	if err == nil {
-		err = change(e)
-	}
 	if err != nil {
 		return nil, err
+	}
+	before, _ := disk.JSON(e) // it has just been read from JSON
+	if err := change(e); err != nil {
+		return nil, err
+	}
+	if after, _ := disk.JSON(e); bytes.Equal(before, after) { // waiting for the disk is most of what a stage costs us
+		return e, nil
 	}
 	return e, r.write(e)
 }

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"makegood/internal/disk"
+	"makegood/internal/doc"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 )
 
 // Event is one line of events.jsonl: a stage that ended.
@@ -62,7 +64,7 @@ func (r *Run) Store(ctx context.Context, j *job.Job) error {
 			event.Step = j.Step.Last
 		}
 		if path := r.verdictPath(j, stage); err == nil && path != "" {
-			err = disk.WriteJSON(path, verdict)
+			err = pick.If(paidFor(verdict) && j.Step == nil, disk.WriteJSON, disk.WriteLightly)(path, verdict)
 		}
 		if err == nil {
 			err = disk.Append(r.Path("events.jsonl"), event)
@@ -74,6 +76,8 @@ func (r *Run) Store(ctx context.Context, j *job.Job) error {
 	j.Recorded = j.Stages()
 	return err
 }
+
+func paidFor(verdict *job.Verdict) bool { return verdict.Spend != job.Spend{} }
 
 // verdictPath is "" for a verdict that must not satisfy make.
 func (r *Run) verdictPath(j *job.Job, stage job.Stage) string {
@@ -181,6 +185,10 @@ func (r *Run) foldOpen(e *Entry, j *job.Job, verdict *job.Verdict) error {
 	}
 	e.Place, e.Attempt, e.Owed, e.Unmerged = j.Place, j.Attempt, j.Owed, j.Unmerged
 	e.Title, e.Steps = j.Title, len(j.Steps)
+	var kept doc.Document
+	if disk.ReadJSON(r.documentPath(e.Slug), &kept) == nil && kept.Text == j.Text {
+		return nil
+	}
 	return disk.WriteJSON(r.documentPath(e.Slug), j.Document)
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"makegood/internal/agent"
 	"makegood/internal/checkout"
 	"makegood/internal/config"
@@ -33,7 +35,11 @@ type reviewFacts struct {
 
 func gather(ctx context.Context, j *job.Job) (facts reviewFacts, err error) {
 	facts.Job = j
-	if facts.Changed, err = j.Repo.Diff(ctx, j.Base, j.Head); err != nil {
+	var patch string
+	var reads errgroup.Group
+	reads.Go(func() (err error) { facts.Changed, err = j.Repo.Diff(ctx, j.Base, j.Head); return err })
+	reads.Go(func() (err error) { patch, err = j.Repo.Patch(ctx, j.Base, j.Head); return err })
+	if err := reads.Wait(); err != nil {
 		return facts, err
 	}
 	var files, exceptions, why strings.Builder
@@ -44,7 +50,6 @@ func gather(ctx context.Context, j *job.Job) (facts reviewFacts, err error) {
 		fmt.Fprintf(&exceptions, "%d. %s in %s: %s\n%s\n", i+1, e.Kind, e.Commit.Short(), e.Why, e.Diff)
 		why.WriteString(e.Why)
 	}
-	patch, err := j.Repo.Patch(ctx, j.Base, j.Head)
 	if len(patch) <= longestQuote {
 		facts.Patch = patch
 	}

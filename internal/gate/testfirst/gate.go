@@ -7,6 +7,8 @@ import (
 	"errors"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"makegood/internal/checkout"
 	"makegood/internal/config"
 	"makegood/internal/git"
@@ -65,11 +67,12 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides)
 }
 
 func (p *prover) readHistory(ctx context.Context) error {
-	base, err := p.job.Repo.Revision(ctx, p.job.Base)
+	var base git.Revision
+	var reads errgroup.Group
+	reads.Go(func() (err error) { base, err = p.job.Repo.Revision(ctx, p.job.Base); return err })
+	reads.Go(func() (err error) { p.commits, err = p.job.Repo.Log(ctx, p.job.Base, p.job.Head); return err })
+	err := reads.Wait()
 	if err != nil {
-		return err
-	}
-	if p.commits, err = p.job.Repo.Log(ctx, p.job.Base, p.job.Head); err != nil {
 		return err
 	}
 	if len(p.commits) == 0 {
