@@ -126,11 +126,10 @@ func (c begin) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	jobs, err := run.Begin(t.Ctx, c.Slug, c.Stage)
-	if err != nil {
-		return err
-	}
-	return t.Emit(jobs...)
+	return run.Begin(t.Ctx, c.Slug, c.Stage, func(jobs ...*job.Job) error {
+		defer os.Stdout.Close()
+		return t.Emit(jobs...)
+	})
 }
 
 type store struct{}

@@ -59,7 +59,7 @@ func Main(flags any, about About) {
 	if err != nil {
 		os.Exit(report(about.Name, fault.Input(about.Name+" --help", "%w", err)))
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A closed terminal must not kill a tool between its work and its output.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	tool := &Tool{Ctx: ctx, Overrides: config.Overrides{Flags: givenFlags(settings.Elem(), keys)}}
@@ -72,7 +72,6 @@ func Main(flags any, about About) {
 	if ctx.Err() != nil {
 		err = Exit(130)
 	}
-	stop()
 	os.Exit(report(about.Name, err))
 }
 

@@ -113,8 +113,8 @@ func (r Repo) Compose(ctx context.Context, parent Hash, message string, edits []
 	const ref = "refs/makegood/scratch" // reset before the import ends, so it is never written
 	stream := fmt.Sprintf("commit %s\nmark :1\ncommitter makegood <> 1 +0000\ndata %d\n%s\nfrom %s\n%s%sls \"\"\n\nget-mark :1\nreset %[1]s\n",
 		ref, len(message), message, parent, &removals, &writes)
-	out, err := r.call(ctx, call{stdin: stream}, "fast-import", "--quiet")
-	fields := strings.Fields(out) // mode, "tree", tree, commit
+	out, err := r.call(ctx, call{stdin: stream}, "-c", "core.fsync=none", "fast-import", "--quiet") // its pack is unpacked at once
+	fields := strings.Fields(out)                                                                   // mode, "tree", tree, commit
 	if err != nil || len(fields) < 4 {
 		return Revision{}, errors.Join(errors.New("compose a commit"), err)
 	}

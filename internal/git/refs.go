@@ -98,7 +98,15 @@ type Remote struct {
 }
 
 // Remotes lists the addresses of every remote.
-func (r Repo) Remotes(ctx context.Context) (remotes []Remote, err error) {
+// It asks git once in a process, so a caller may start it early.
+func (r Repo) Remotes(ctx context.Context) ([]Remote, error) {
+	once, _ := knownRemotes.LoadOrStore(r.Common, sync.OnceValues(func() ([]Remote, error) { return r.readRemotes(ctx) }))
+	return once.(func() ([]Remote, error))()
+}
+
+var knownRemotes sync.Map
+
+func (r Repo) readRemotes(ctx context.Context) (remotes []Remote, err error) {
 	out, _, err := r.ask(ctx, "config", "--get-regexp", `^remote\..*\.(push)?url$`)
 	for line := range strings.Lines(out) {
 		key, url, _ := strings.Cut(strings.TrimSpace(line), " ")

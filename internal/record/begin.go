@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
@@ -52,17 +53,18 @@ func (r *Run) HaltVerdict(e *Entry) job.Verdict {
 	return verdict
 }
 
-// Begin notes that a stage is starting, and returns the jobs to pipe through it.
-func (r *Run) Begin(ctx context.Context, slug string, stage job.Stage) ([]*job.Job, error) {
-	var j *job.Job
-	e, err := r.update(ctx, slug, func(e *Entry) (err error) {
-		if j, err = r.Job(e); err != nil {
+// Begin notes that a stage is starting, and hands on the jobs to pipe through it.
+func (r *Run) Begin(ctx context.Context, slug string, stage job.Stage, hand func(...*job.Job) error) error {
+	var handed error
+	_, err := r.update(ctx, slug, func(e *Entry) error {
+		j, err := r.Job(e)
+		if err != nil {
 			return err
 		}
 		if e.Halted() && stage != job.Discard {
 			j.Add(e.Stage, r.HaltVerdict(e))
 			j.Recorded = j.Stages()
-			return nil
+			return hand(j)
 		}
 		if !e.Halted() {
 			e.enter(stage)
@@ -71,12 +73,20 @@ func (r *Run) Begin(ctx context.Context, slug string, stage job.Stage) ([]*job.J
 			e.StartedAt = time.Now().Unix()
 		}
 		j, err = r.prepare(e, j, stage)
+		jobs := []*job.Job{j}
+		switch {
+		case err != nil:
+		case stage == job.Rework: // the attempt must be charged before it is made
+			err = r.write(e)
+		case stage == job.Publish && r.Mode.SharesBranch(): // one pull request speaks for all
+			jobs, err = r.Jobs()
+		}
+		if err == nil {
+			handed = hand(jobs...) // the stage need not wait for the disk
+		}
 		return err
 	})
-	if err != nil || stage != job.Publish || !r.Mode.SharesBranch() || e.Halted() {
-		return []*job.Job{j}, err
-	}
-	return r.Jobs() // one pull request speaks for all
+	return cmp.Or(err, handed)
 }
 
 // Jobs is every job of the run.
@@ -93,7 +103,6 @@ func (r *Run) Jobs() (jobs []*job.Job, err error) {
 func (r *Run) prepare(e *Entry, j *job.Job, stage job.Stage) (*job.Job, error) {
 	switch {
 	case stage == job.Rework && e.Attempt == nil:
-		// The attempt is charged before it is made, so that no crash can grant a free one.
 		e.Attempt = &job.Attempt{Number: len(e.Reworks) + 1, From: e.Head, Findings: append(j.Halting(), e.Owed...)}
 		if len(e.Attempt.Findings) == 0 {
 			return nil, fault.Input("run-state decide says what comes next", "%s has no finding to rework", e.Slug)

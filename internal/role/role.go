@@ -32,6 +32,9 @@ type Roles struct {
 const maxCorrections = 2
 
 func open(ctx context.Context, j *job.Job, overrides config.Overrides) (*checkout.Bench, error) {
+	// Both are needed before the agent starts, and neither has to wait for its checkout.
+	go prompts()
+	go j.Repo.Remotes(ctx) //nolint:errcheck // cannotPublish gets the same answer
 	p, err := project.Load(ctx, j, overrides)
 	if err != nil {
 		return nil, err
@@ -88,11 +91,14 @@ func cannotPublish(ctx context.Context, repo git.Repo) ([]string, error) {
 	remotes, err := repo.Remotes(ctx)
 	env := []string{"GH_TOKEN=agents-may-not-call-gh", "GH_ENTERPRISE_TOKEN=agents-may-not-call-gh"}
 	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
-	for _, remote := range remotes {
-		rule := pick.If(remote.PushOnly, "insteadOf", "pushInsteadOf")
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=url.agents-may-not-push://.%s", n, rule), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, remote.URL))
+	configure := func(key, value string) {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, value))
 		n++
 	}
+	for _, remote := range remotes {
+		configure("url.agents-may-not-push://."+pick.If(remote.PushOnly, "insteadOf", "pushInsteadOf"), remote.URL)
+	}
+	configure("maintenance.auto", "false") // a commit could start a gc in the user's repository, which would then be killed
 	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(n)), err
 }
 

@@ -39,22 +39,29 @@ type prover struct {
 }
 
 // Judge tries each claim in turn, and stops at the first that does not hold.
-func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	proj, err := project.Load(ctx, j, overrides)
-	if err != nil {
-		return job.Verdict{}, err
-	}
+func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides) (_ job.Verdict, err error) {
 	if g.Kept {
 		if j, err = sinceApproval(ctx, j); err != nil {
 			return job.Verdict{}, err
 		}
-	} else if !proj.RequireTestFirst {
+	}
+	var proj *project.Project
+	var base git.Revision
+	var commits []git.Commit
+	var reads errgroup.Group
+	reads.Go(func() (err error) { proj, err = project.Load(ctx, j, overrides); return err })
+	reads.Go(func() (err error) { base, err = j.Repo.Revision(ctx, j.Base); return err })
+	reads.Go(func() (err error) { commits, err = j.Repo.Log(ctx, j.Base, j.Head); return err })
+	if err := reads.Wait(); err != nil {
+		return job.Verdict{}, err
+	}
+	if !g.Kept && !proj.RequireTestFirst {
 		return job.Say(job.Skip, "turned off by %s", proj.Source("require-test-first")), nil
 	}
-	p := &prover{bench: checkout.NewBench(j, proj), job: j, anyOrder: g.AnyOrder || g.Kept, green: map[git.Hash]bool{}}
+	p := &prover{bench: checkout.NewBench(j, proj), job: j, commits: commits, anyOrder: g.AnyOrder || g.Kept, green: map[git.Hash]bool{}}
 	defer p.bench.Close(ctx)
 	p.bench.NoCache = g.NoCache
-	if err = p.readHistory(ctx); err == nil && g.Kept {
+	if err = p.readHistory(ctx, base); err == nil && g.Kept {
 		err = p.testsWereKept(ctx)
 	} else if err == nil {
 		err = p.prove(ctx)
@@ -66,15 +73,7 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides)
 	return p.verdict, err
 }
 
-func (p *prover) readHistory(ctx context.Context) error {
-	var base git.Revision
-	var reads errgroup.Group
-	reads.Go(func() (err error) { base, err = p.job.Repo.Revision(ctx, p.job.Base); return err })
-	reads.Go(func() (err error) { p.commits, err = p.job.Repo.Log(ctx, p.job.Base, p.job.Head); return err })
-	err := reads.Wait()
-	if err != nil {
-		return err
-	}
+func (p *prover) readHistory(ctx context.Context, base git.Revision) error {
 	if len(p.commits) == 0 {
 		return job.Say(job.Skip, "there are no commits").Err()
 	}
@@ -89,7 +88,7 @@ func (p *prover) readHistory(ctx context.Context) error {
 			p.revisions = append(p.revisions, c.red.Revision)
 		}
 	}
-	err = p.load(ctx, needed...)
+	err := p.load(ctx, needed...)
 	p.head = p.of[p.job.Head]
 	return err
 }
