@@ -4,10 +4,12 @@ package project
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"makegood/internal/config"
+	"makegood/internal/disk"
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -55,7 +57,7 @@ type Project struct {
 
 // Load reads the job's project from its trusted commit.
 func Load(ctx context.Context, j *job.Job, overrides config.Overrides) (*Project, error) {
-	files, err := j.Repo.Files(ctx, j.Trusted(), append(markers, config.FileName)...)
+	files, err := rootFiles(ctx, j)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +79,25 @@ func Load(ctx context.Context, j *job.Job, overrides config.Overrides) (*Project
 	}
 	p.drivers = p.root.drivers(p.Command(Test).Line)
 	return p, p.narrow(ctx, j)
+}
+
+// rootFiles reads the settings and the telling files of the trusted commit. Every
+// stage of a job asks for the same ones, so in a run the first keeps them for the rest.
+func rootFiles(ctx context.Context, j *job.Job) (files map[string]git.Object, err error) {
+	const worthKeeping = 32 << 10 // git reads a large lockfile faster than JSON does
+	kept := filepath.Join(j.Dir(), ".root-"+string(j.Trusted()))
+	if j.Run != "" && disk.ReadJSON(kept, &files) == nil {
+		return files, nil
+	}
+	files, err = j.Repo.Files(ctx, j.Trusted(), append(markers, config.FileName)...)
+	size := 0
+	for _, file := range files {
+		size += len(file.Data)
+	}
+	if err == nil && j.Run != "" && size < worthKeeping {
+		err = disk.WriteLightly(kept, files)
+	}
+	return files, err
 }
 
 func (p *Project) resolve(r root, where string) {
