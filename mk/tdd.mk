@@ -38,17 +38,26 @@ stack += $(eval $2/publish.json: | $1/publish.json)
 endif
 
 else
+# Ahead, the agents do not wait for the proof, and any exceptions that it finds are ruled on afterwards.
+ifeq ($(pace),ahead)
+before_agents := $(at)/checks.json
+$(judged): | $(at)/test-review.json
+else
+before_agents := $(at)/test-first.json
+endif
 $(judged): | $(at)/verify.json $(at)/review.json $(if $(announced),step-review)
 
 $(at)/test-first.json: | $(at)/checks.json
 	$(begin) | gate-testfirst | $(record)
 
-# Ahead, the verifier does not wait for the proof. The reviewer must, to rule on its exceptions.
-$(at)/verify.json: | $(at)/$(if $(filter ahead,$(pace)),checks,test-first).json
+$(at)/verify.json: | $(before_agents)
 	$(begin) | agent-coproc verify | $(record)
 
-$(at)/review.json: | $(at)/test-first.json
+$(at)/review.json: | $(before_agents)
 	$(begin) | agent-coproc review | $(record)
+
+$(at)/test-review.json: | $(at)/test-first.json $(at)/review.json
+	$(begin) | agent-coproc role test-review | $(record)
 
 # Ahead, a builder's last steps are reviewed beside the gates.
 .PHONY: step-review

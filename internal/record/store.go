@@ -158,6 +158,10 @@ func (r *Run) fold(ctx context.Context, e *Entry, j *job.Job, stage job.Stage) e
 			e.Published, e.Stage = true, ""
 		}
 	case job.Review, job.TestReview:
+		if stage == job.TestReview && e.Recipe == job.DocumentRecipe { // it adds to the review, and does not replace it
+			e.log("review", stage, verdict.Findings)
+			break
+		}
 		if e.log("review", stage, verdict.Findings); verdict.Subject != "" && verdict.Cause == "" {
 			e.LastReview, e.Fixed = verdict, nil
 		}
