@@ -19,11 +19,11 @@ demo: build
 	@sh examples/demo/run.sh
 
 test:
-	go test -count=1 ./...
+	go test -count=1 -timeout 30m ./...
 
 # The real agent CLIs and the real gh, each against a mock on the loopback interface. Needs npm and gh.
 test-clients: $(clients)/claude-$(claude_version)-codex-$(codex_version)
-	PATH="$(clients)/node_modules/.bin:$$PATH" go test -count=1 -tags clients ./clients/...
+	PATH="$(clients)/node_modules/.bin:$$PATH" go test -count=1 -timeout 30m -tags clients ./clients/...
 
 $(clients)/claude-$(claude_version)-codex-$(codex_version):
 	npm install --silent --no-audit --no-fund --prefix "$(clients)" @anthropic-ai/claude-code@$(claude_version) @openai/codex@$(codex_version)

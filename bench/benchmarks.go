@@ -44,6 +44,21 @@ var benchmarks = []benchmark{
 		w.sh("commit 'many files'")
 		return "gate-scope --base main --tdd docs/tdd/1-add.md --advisory >/dev/null 2>&1", "git diff --numstat main >/dev/null"
 	}},
+	{"tdd-branch open", "files", "git worktree add", 2000, func(w *world, size int) (string, string) {
+		fill(w, size)
+		w.sh(`new-repo 1; tdd-queue >"$WORK/job"`)
+		w.reset = "tdd-branch clean; " + newRun + "; " + dropCopy
+		return `tdd-branch open <"$WORK/job" >/dev/null`, addWorktree
+	}},
+	{"tdd-github publish", "jobs", "one gh call and push each", 2, func(w *world, size int) (string, string) {
+		w.sh("new-repo " + upTo(size) + `; on-github; implement; run-state jobs >"$WORK/jobs"`)
+		return `tdd-github publish <"$WORK/jobs" >/dev/null`, "for n in " + upTo(size) + "; do gh pr list --repo o/r --json number; git push -q origin main; done"
+	}},
+	{"tdd-setup doctor", "documents", "git reading them", 100, func(w *world, size int) (string, string) {
+		w.write("bin/claude", "#!/bin/sh\necho 2.1\n")
+		w.sh("new-repo " + upTo(size))
+		return "tdd-setup doctor >/dev/null", readDocs
+	}},
 	{"run-state status", "jobs", "cat of the record", 20, func(w *world, size int) (string, string) {
 		w.sh("new-repo " + upTo(size) + "; tdd-queue | run-state start")
 		return "run-state status >/dev/null", readRecord
@@ -97,6 +112,11 @@ write_tests() { append "$TEST" "expect add1_$k \"\$(add1_$k 0)\" $k" && report; 
 		w.sh("new-repo")
 		w.reset = newRun
 		return "implement 'TASK=add one' >/dev/null", alone("1", "criteria investigate challenge plan generate evaluate")
+	}},
+	{"ISSUE= tick", "tickets", "the agent and one test run", 2, func(w *world, size int) (string, string) {
+		w.sh("new-repo; on-github; for n in " + upTo(size) + "; do issue new 'Add one'; done")
+		w.reset = newRun + "; for n in " + upTo(size) + "; do issue $n unlabel 'plan review' || :; issue $n label ready; done"
+		return "implement implement-tick >/dev/null", alone(upTo(size), "ticket-plan")
 	}},
 }
 

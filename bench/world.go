@@ -15,7 +15,7 @@ import (
 
 const repeats = 3
 
-// lab holds the scripted agent and the folder that worlds are made in.
+// lab holds the scripted agent, the stand-in for gh and the folder that worlds are made in.
 type lab struct{ dir, project string }
 
 func must[T any](value T, err error) T {
@@ -28,6 +28,7 @@ func must[T any](value T, err error) T {
 func newLab() *lab {
 	l := &lab{must(filepath.EvalSymlinks(must(os.MkdirTemp("", "makegood-bench-")))), must(os.Getwd())}
 	must(exec.Command("go", "build", "-o", filepath.Join(l.dir, "claude"), "./examples/scripted-agent").CombinedOutput())
+	must(exec.Command("go", "build", "-o", l.dir, "./internal/mock/mock-gh").CombinedOutput())
 	return l
 }
 
