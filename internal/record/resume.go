@@ -179,7 +179,7 @@ func (r *Run) reopen(ctx context.Context, e *Entry, recovering bool) error {
 	stale := []string{r.Path(e.Slug, "halt.json"), j.StopFile(), j.NoticeFile()}
 	if e.Flip == "" {
 		// A flip that was made and not recorded is still a flip; merging on top of it would undo the proof.
-		if e.Stage == job.Flip {
+		if r.judged(e) && len(e.Owed) == 0 {
 			e.Flip = branch.FlipOn(ctx, j)
 		}
 		if e.Flip == "" {
