@@ -129,7 +129,7 @@ const linger = 2 * time.Second
 func (c *client) stop(patience time.Duration) (stderr string, err error) {
 	c.stdin.Close()
 	defer time.AfterFunc(patience, c.end).Stop()
-	for range c.output { //nolint:revive // late events still reach the transcript
+	for range c.output { // late events still reach the transcript
 	}
 	<-c.process.Done
 	c.end()

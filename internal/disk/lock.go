@@ -50,7 +50,9 @@ func lock(ctx context.Context, path string, how int) (*os.File, error) {
 	select {
 	case err = <-taken:
 	case <-ctx.Done():
-		go func() { <-taken; _ = file.Close() }()
+		go func() {
+			_, _ = <-taken, file.Close() // the lock may yet be granted, and must not then be kept
+		}()
 		return nil, ctx.Err()
 	}
 	if errors.Is(err, syscall.EWOULDBLOCK) {

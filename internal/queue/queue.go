@@ -205,7 +205,7 @@ func (q *Queue) Remarks() (remarks []string) {
 		if !e.Queued {
 			continue
 		}
-		if problems, _ := doc.Lint(e.Path, e.raw, q.Settings.Queue); len(problems) > 0 { // it has been read before
+		if problems, _ := doc.Lint(e.Path, e.raw, q.Queue); len(problems) > 0 { // it has been read before
 			remarks = append(remarks, fmt.Sprintf("%s: it will be built, but `tdd-queue lint` finds %s, such as: %s", e.Slug, text.Count(len(problems), "problem"), problems[0].Message))
 		}
 	}
