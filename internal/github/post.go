@@ -224,11 +224,14 @@ func (p posting) pull(ctx context.Context) (string, ticket.Label, error) {
 		return "", "", err
 	}
 	existing, err := p.pullOf(ctx, p.Branch)
-	top := strings.TrimSpace(fmt.Sprintf("Closes #%d\n%s", p.Ticket.Issue, p.public(p.Ticket.Marker)))
+	closes := fmt.Sprintf("Closes #%d", p.Ticket.Issue)
+	top := strings.TrimSpace(closes + "\n" + p.public(p.Ticket.Marker))
 	wanted := pull{Base: p.Integration.Branch, Title: fmt.Sprintf("#%d %s", p.Ticket.Issue, p.public(p.Title))}
 	if err == nil && existing.State == open {
 		if ticket.IssueOf(existing.Body) != p.Ticket.Issue {
 			existing.Body = top + "\n\n" + existing.Body
+		} else if ticket.MarkerOf(existing.Body) == "" { // a new plan may have brought one
+			existing.Body = strings.Replace(existing.Body, closes, top, 1)
 		}
 		wanted.Body = p.withChecks(ticket.WithPlan(existing.Body, p.public(p.Text)))
 		p.PullRequest, err = existing.URL, p.edit(ctx, pull{Number: existing.Number, Base: existing.Base}, wanted)
