@@ -17,10 +17,18 @@ func git(dir string, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-func (s *state) tip(branch string) string {
-	commit, _ := git(s.dir, "rev-parse", "--quiet", "--verify", "refs/heads/"+branch) // "" if there is none
-	return commit
+// tips reads every branch at once, so that a request does not cost a git call for each pull request.
+func (s *state) tips() map[string]string {
+	listed, _ := git(s.dir, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads") // "" if there is none
+	tips := map[string]string{}
+	for _, line := range strings.Split(listed, "\n") {
+		branch, commit, _ := strings.Cut(line, " ")
+		tips[branch] = commit
+	}
+	return tips
 }
+
+func (s *state) tip(branch string) string { return s.tips()[branch] }
 
 // merge does the work with plain git, in a clone. It retargets nothing and deletes nothing.
 func (s *state) merge(p *pull, method, expected string) error {

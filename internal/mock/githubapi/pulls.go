@@ -40,11 +40,12 @@ func (s *state) pull(id string) (*pull, error) {
 
 // notice catches up with pushes. Losing either branch closes a pull request.
 func (s *state) notice() {
+	tips := s.tips()
 	for _, p := range s.Pulls {
 		if p.State != open {
 			continue
 		}
-		if head := s.tip(p.Head); head == "" || s.tip(p.Base) == "" {
+		if head := tips[p.Head]; head == "" || tips[p.Base] == "" {
 			p.State = closed
 		} else {
 			p.Commit = head
