@@ -15,9 +15,7 @@ type ticket struct {
 
 func (c ticket) Run(t *cli.Tool) error { return serve(t, c.Stage, roles.ForTicket(c.Stage)) }
 
-type instruct struct {
-	Make string `env:"MAKEGOOD_TYPED" default:"make -f \"$$(tdd-setup mk)\"" help:"How the user calls make."`
-}
+type instruct struct{ cli.Typed }
 
 func (c instruct) Run(t *cli.Tool) error {
 	const nothing = "nothing is ready for an operator"

@@ -17,11 +17,6 @@ import (
 	"makegood/internal/report"
 )
 
-// Typed is the flag of the commands whose advice names a make command.
-type Typed struct {
-	Make string `env:"MAKEGOOD_TYPED" default:"make -f \"$$(tdd-setup mk)\"" help:"How the user calls make."`
-}
-
 type choose struct {
 	Resume  bool `xor:"resume"`
 	Recover bool `xor:"recover"`
@@ -53,7 +48,7 @@ func (c choose) Run(t *cli.Tool) error {
 	return nil
 }
 
-type start struct{ Typed }
+type start struct{ cli.Typed }
 
 func (c start) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()
@@ -70,7 +65,7 @@ func (c start) Run(t *cli.Tool) error {
 
 // Going is the flags of the commands that go on with a run.
 type Going struct {
-	Typed
+	cli.Typed
 	Answer string `help:"The answer to the question that the run is parked on, or guidance for its agents."`
 	Asked  string `placeholder:"PATH" help:"Refuse unless the run is about this document, plan or task."`
 	NoShip bool   `help:"Do not ship after all."`

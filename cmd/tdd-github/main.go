@@ -43,7 +43,7 @@ func (ship) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	return t.Serve(jobs, github.ShipStage, github.Branches{Jobs: jobs}.Ship)
+	return t.Serve(jobs, job.Ship, github.Branches{Jobs: jobs}.Ship)
 }
 
 func main() {

@@ -17,12 +17,7 @@ import (
 	"makegood/internal/ticket"
 )
 
-// Typed is the flag of the commands whose advice names a make command.
-type Typed struct {
-	Make string `env:"MAKEGOOD_TYPED" default:"make -f \"$$(tdd-setup mk)\"" help:"How the user calls make."`
-}
-
-func (c Typed) board(t *cli.Tool, freshness branch.Freshness) (*github.Board, error) {
+func openBoard(t *cli.Tool, c cli.Typed, freshness branch.Freshness) (*github.Board, error) {
 	on, err := t.Integration(freshness)
 	return &github.Board{On: on, Overrides: t.Overrides, Make: c.Make, Tell: cli.Say}, err
 }
@@ -36,7 +31,7 @@ func issueNumber(typed string) (int, error) {
 }
 
 type tickets struct {
-	Typed
+	cli.Typed
 	Issue *string `arg:"" optional:"" help:"Only this ticket, by the number of its issue or pull request. One with no label is started."`
 }
 
@@ -47,7 +42,7 @@ func (c tickets) Run(t *cli.Tool) (err error) {
 			return err
 		}
 	}
-	board, err := c.board(t, branch.Fetched)
+	board, err := openBoard(t, c.Typed, branch.Fetched)
 	if err != nil {
 		return err
 	}
@@ -59,7 +54,7 @@ func (c tickets) Run(t *cli.Tool) (err error) {
 }
 
 type take struct {
-	Typed
+	cli.Typed
 	Issue string `arg:"" help:"The number of its issue or pull request."`
 	Yes   bool   `help:"Do not ask, even if it is not marked SESSION REQUIRED."`
 	Taken bool   `help:"Only if it has been taken, for handing it back."`
@@ -70,7 +65,7 @@ func (c take) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	board, err := c.board(t, branch.Fetched)
+	board, err := openBoard(t, c.Typed, branch.Fetched)
 	if err != nil {
 		return err
 	}
@@ -130,7 +125,7 @@ func (labels) Run(t *cli.Tool) error {
 }
 
 type waiting struct {
-	Typed
+	cli.Typed
 	Look bool `help:"Ask GitHub first, instead of showing what the last run saw."`
 	JSON bool `name:"json" help:"Print them as JSON."`
 }
@@ -139,7 +134,7 @@ func (c waiting) Run(t *cli.Tool) error {
 	repo, err := t.Repo()
 	if err == nil && c.Look {
 		var board *github.Board
-		if board, err = c.board(t, branch.AsFetched); err == nil {
+		if board, err = openBoard(t, c.Typed, branch.AsFetched); err == nil {
 			err = board.Look(t.Ctx)
 		}
 	}

@@ -71,8 +71,8 @@ func approved(j *job.Job, stage job.Stage, before git.Hash) git.Hash {
 
 func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *config.Settings) error {
 	at := j.Repo.At(j.Worktree)
-	if current, err := at.CurrentBranch(ctx); err != nil || current != j.Branch {
-		return cmp.Or(err, fault.New("git switch "+text.Quote(j.Branch)+" there", "%s is not on %s", j.Worktree, j.Branch))
+	if err := checkOnBranch(ctx, j); err != nil {
+		return err
 	}
 	dirty, err := at.Dirty(ctx)
 	if err != nil {
@@ -99,4 +99,12 @@ func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *conf
 		return err
 	}
 	return advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: j.Head})
+}
+
+func checkOnBranch(ctx context.Context, j *job.Job) error {
+	current, err := j.Repo.At(j.Worktree).CurrentBranch(ctx)
+	if err == nil && current != j.Branch {
+		return fault.New("git switch "+text.Quote(j.Branch)+" there", "%s is not on %s", j.Worktree, j.Branch)
+	}
+	return err
 }

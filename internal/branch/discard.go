@@ -8,9 +8,7 @@ import (
 	"slices"
 
 	"makegood/internal/config"
-	"makegood/internal/fault"
 	"makegood/internal/job"
-	"makegood/internal/text"
 )
 
 // Discard takes the job's rework attempt off its branch, and keeps it under a ref.
@@ -19,8 +17,8 @@ func Discard(ctx context.Context, j *job.Job, _ config.Overrides) (job.Verdict, 
 		return job.Say(job.Skip, "there is no attempt to take off"), nil
 	}
 	at, from := j.Repo.At(j.Worktree), j.Attempt.From
-	if current, err := at.CurrentBranch(ctx); err != nil || current != j.Branch {
-		return job.Verdict{}, cmp.Or(err, fault.New("git switch "+text.Quote(j.Branch)+" there", "%s is not on %s", j.Worktree, j.Branch))
+	if err := checkOnBranch(ctx, j); err != nil {
+		return job.Verdict{}, err
 	}
 	tip, err := j.Repo.Tip(ctx, j.Branch)
 	if err != nil || tip == from {

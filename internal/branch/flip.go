@@ -69,10 +69,8 @@ type Flipper struct {
 
 // Flip commits the new status on the judged head, and changes nothing else.
 func (f Flipper) Flip(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	for _, gate := range f.Require {
-		if v := j.Verdicts[gate]; v == nil || v.Base != j.Base || v.Head != j.Head {
-			return job.Say(job.Blocked, "there is no %s verdict on %s", gate, j.Head.Short()).Then("pipe the job through that gate first"), nil
-		}
+	if err := j.RequirePassed(f.Require); err != nil {
+		return job.Verdict{}, err
 	}
 	if len(j.Owed) > 0 {
 		return job.Say(job.Blocked, "%s must be reworked first: %s", text.Count(len(j.Owed), "finding"), j.Owed[0].Summary), nil

@@ -29,7 +29,7 @@ func Restack(ctx context.Context, j *job.Job, overrides config.Overrides) (job.V
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	if at := slices.IndexFunc(open, func(f Flip) bool { return f.Branch == j.Below() }); at >= 0 || j.Below() == "" {
+	if slices.ContainsFunc(open, func(f Flip) bool { return f.Branch == j.Below() }) || j.Below() == "" {
 		return job.Say(job.Skip, "it is still based on %s", cmp.Or(j.Below(), j.Integration.Branch)), nil
 	}
 	was := j.Below()

@@ -43,6 +43,12 @@ func (r Result) LacksTool() bool {
 	return r.Exit == 126 || r.Exit == 127 || !r.Passed() && notInstalled().MatchString(r.Output)
 }
 
+// MissingTool is the verdict on a command that lacks a program.
+func (r Result) MissingTool() job.Verdict {
+	return job.Say(job.Blocked, "`%s` (%s) needs a program that is missing: %s", r.Command.Line, r.Command.Source, text.Line(r.Output, 200)).
+		Then("install it, or set `%s` or `setup` in makegood.toml", r.Command.Purpose)
+}
+
 // Evidence offers the result for a claim.
 func (r Result) Evidence(claim string, holds bool) job.Evidence {
 	return job.Evidence{

@@ -85,19 +85,12 @@ func report(name string, err error) int {
 	if err == nil || errors.As(err, &exit) {
 		return int(exit)
 	}
-	verdict := verdictOf(err)
+	verdict := job.VerdictOf(err)
 	Say("%s: %s", name, verdict.Reason)
 	if verdict.Next != "" {
 		Say("next: %s", verdict.Next)
 	}
 	return verdict.Status.Exit()
-}
-
-func verdictOf(err error) job.Verdict {
-	if halt, ok := errors.AsType[*job.Halt](err); ok {
-		return halt.Verdict
-	}
-	return job.Unobserved(err)
 }
 
 // Say writes a line for people.

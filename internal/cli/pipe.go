@@ -57,7 +57,7 @@ func (t *Tool) Serve(jobs []*job.Job, stage job.Stage, work Work) error {
 		}
 		if err != nil {
 			spend := verdict.Spend
-			verdict = verdictOf(err)
+			verdict = job.VerdictOf(err)
 			verdict.Spend = spend
 		}
 		verdict.Base, verdict.Head = j.Base, j.Head

@@ -26,6 +26,11 @@ func (f RunFlag) Open(t *Tool) (*record.Run, error) {
 	return record.Latest(repo)
 }
 
+// Typed is the flag of the commands whose advice names a make command.
+type Typed struct {
+	Make string `env:"MAKEGOOD_TYPED" default:"make -f \"$$(tdd-setup mk)\"" help:"How the user calls make."`
+}
+
 // Terminal is stdin and stderr if a person is there, and otherwise nil.
 func Terminal() io.ReadWriter {
 	if !AtTerminal() {

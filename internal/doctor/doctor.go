@@ -3,7 +3,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"makegood/internal/branch"
 	"makegood/internal/config"
 	"makegood/internal/doc"
-	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/proc"
@@ -51,10 +49,8 @@ func (c Check) String() string {
 }
 
 func failed(name string, err error) Check {
-	if halt, ok := errors.AsType[*job.Halt](err); ok {
-		return Check{name, Problem, halt.Reason, halt.Next}
-	}
-	return Check{name, Problem, err.Error(), fault.Next(err)}
+	verdict := job.VerdictOf(err)
+	return Check{name, Problem, verdict.Reason, verdict.Next}
 }
 
 // Examine runs every check that the earlier ones leave possible.

@@ -84,12 +84,7 @@ func checkJudged(j *job.Job) error {
 	case t.Phase == job.Reviewing:
 		required = append(required, job.Review)
 	}
-	for _, gate := range required {
-		if v := j.Verdicts[gate]; v == nil || !v.Status.OK() || v.Base != j.Base || v.Head != j.Head {
-			return job.Say(job.Blocked, "there is no %s verdict on %s", gate, j.Head.Short()).Then("pipe the job through that gate first").Err()
-		}
-	}
-	return nil
+	return j.RequirePassed(required)
 }
 
 // handOn ends a claim. The label of work in flight goes last, since it tells the next tick that something is left.

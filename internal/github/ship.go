@@ -14,9 +14,6 @@ import (
 	"makegood/internal/job"
 )
 
-// ShipStage names the verdict of Ship.
-const ShipStage job.Stage = "ship"
-
 // Why a pull request was not shipped.
 const (
 	ChecksFailed  job.Cause = "checks-failed"
@@ -36,7 +33,7 @@ type shipment struct {
 
 // Ship merges the job's flip once that commit's checks are green, and deletes its branch. Only a merge is a PASS.
 func (b Branches) Ship(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	return b.once(j, ShipStage, func(group []*job.Job) (job.Verdict, error) {
+	return b.once(j, job.Ship, func(group []*job.Job) (job.Verdict, error) {
 		settings, err := overrides.Load(ctx, j.Repo, j.Base)
 		if err != nil {
 			return job.Verdict{}, err

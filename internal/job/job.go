@@ -232,6 +232,16 @@ func (j *Job) Outcome() Status {
 	return Pass
 }
 
+// RequirePassed halts unless each of the gates has passed on the job's base and head.
+func (j *Job) RequirePassed(gates []Stage) error {
+	for _, gate := range gates {
+		if v := j.Verdicts[gate]; v == nil || !v.Status.OK() || v.Base != j.Base || v.Head != j.Head {
+			return Say(Blocked, "there is no %s verdict on %s", gate, j.Head.Short()).Then("pipe the job through that gate first").Err()
+		}
+	}
+	return nil
+}
+
 // Halting lists what the job's failed gates want fixed.
 func (j *Job) Halting() (findings []Finding) {
 	for _, stage := range j.Stages() {

@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -159,8 +160,11 @@ func (h *Halt) Error() string { return h.Reason }
 // Err turns a verdict into an error.
 func (v Verdict) Err() error { return &Halt{v} }
 
-// Unobserved is the verdict of a stage that an error kept from looking.
-func Unobserved(err error) Verdict {
+// VerdictOf is the verdict that an error carries, or else that of a stage which it kept from looking.
+func VerdictOf(err error) Verdict {
+	if halt, ok := errors.AsType[*Halt](err); ok {
+		return halt.Verdict
+	}
 	verdict := Verdict{Status: Blocked, Reason: err.Error(), Next: fault.Next(err)}
 	if fault.IsInput(err) {
 		verdict.Status = Invalid

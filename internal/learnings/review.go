@@ -16,8 +16,7 @@ import (
 
 // Unreviewed opens the newest run whose candidates are waiting; it is nil if there is none.
 func Unreviewed(repo git.Repo) (*record.Run, error) {
-	runs, _ := filepath.Glob(filepath.Join(escape(repo.Dir), record.Folder, "[0-9]*"))
-	for _, dir := range slices.Backward(runs) {
+	for _, dir := range slices.Backward(record.All(repo)) {
 		if disk.Exists(filepath.Join(dir, waitingFile)) {
 			run, err := record.Open(dir)
 			if err == nil {
@@ -28,8 +27,6 @@ func Unreviewed(repo git.Repo) (*record.Run, error) {
 	}
 	return nil, nil
 }
-
-var escape = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace
 
 // List numbers the candidates from 0, as Accept counts them.
 func List(candidates []Candidate) string {

@@ -214,8 +214,8 @@ func (r *Report) Summary() string {
 		if e.Cause == job.UpstreamHalted {
 			continue
 		}
-		if evidence := r.HaltVerdict(e).Evidence; e.Cause == job.RedBase && len(evidence) > 0 {
-			for _, run := range slices.DeleteFunc(evidence, func(run job.Evidence) bool { return run.Holds }) {
+		if e.Cause == job.RedBase {
+			for _, run := range slices.DeleteFunc(r.HaltVerdict(e).Evidence, func(run job.Evidence) bool { return run.Holds }) {
 				out.WriteString(text.Indent("$ "+run.Run()+"\n"+run.Output, "  | ") + "\n")
 			}
 		}

@@ -3,7 +3,6 @@ package role
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"makegood/internal/agent"
 	"makegood/internal/checkout"
@@ -68,7 +67,7 @@ func (r Roles) Build(ctx context.Context, j *job.Job, overrides config.Overrides
 }
 
 func buildPrompt(ctx context.Context, j *job.Job, bench *checkout.Bench) (string, error) {
-	facts := buildFacts{Job: j, Checks: strings.Join(checksOf(bench.Project), "\n"), StepList: listSteps(j.Steps, 1, len(j.Steps), 80)}
+	facts := buildFacts{Job: j, Checks: listChecks(bench), StepList: listSteps(j.Steps, 1, len(j.Steps), 80)}
 	if j.Head != j.Base || len(j.Cleared)+len(j.Blocks) > 0 {
 		facts.Position = "An earlier session began this build. " + position(j)
 	}
@@ -107,9 +106,7 @@ func finishBuild(ctx context.Context, c *agent.Conversation, steps *handshake, s
 	if len(changes) == 0 {
 		return job.Say(job.Fail, "nothing was built: the branch holds no change%s", denied).Because(job.NothingBuilt), nil
 	}
-	if why := reply.TestFirstSkipped(said); why != "" {
-		j.Waivers = append(j.Waivers, job.Waiver{Commit: j.Head, Why: why})
-	}
+	noteWaiver(j, said)
 	j.Built = true
 	verdict := job.Say(job.Pass, "%s changed%s", text.Count(len(changes), "file"), denied)
 	verdict.Findings = reply.SelfReview(string(c.Secrets.Hide([]byte(said))))
@@ -136,7 +133,7 @@ func (r Roles) Rework(ctx context.Context, j *job.Job, overrides config.Override
 	if err != nil {
 		return verdict, err
 	}
-	facts := reworkFacts{j, j.Attempt.Cap(bench.Scope), strings.Join(checksOf(bench.Project), "\n")}
+	facts := reworkFacts{j, j.Attempt.Cap(bench.Scope), listChecks(bench)}
 	c, err := r.author(ctx, bench, agent.Brief{
 		Job: j, Role: job.Rework, Model: bench.Reworker(), Memory: fmt.Sprintf("rework-%d-%s", j.Attempt.Number, text.Digest(j.Text)),
 		Prompt: func() (string, error) { return render(job.Rework, facts) },
@@ -167,8 +164,12 @@ func (r Roles) Rework(ctx context.Context, j *job.Job, overrides config.Override
 		floor, err = j.Repo.MergeBase(ctx, j.Base, j.Head)
 		j.Unmerged = floor != j.Base
 	}
+	noteWaiver(j, said)
+	return job.Say(job.Pass, "attempt %d, on %s", j.Attempt.Number, text.Count(len(j.Attempt.Findings), "finding")), err
+}
+
+func noteWaiver(j *job.Job, said string) {
 	if why := reply.TestFirstSkipped(said); why != "" {
 		j.Waivers = append(j.Waivers, job.Waiver{Commit: j.Head, Why: why})
 	}
-	return job.Say(job.Pass, "attempt %d, on %s", j.Attempt.Number, text.Count(len(j.Attempt.Findings), "finding")), err
 }

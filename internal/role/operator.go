@@ -84,7 +84,7 @@ func Instructions(ctx context.Context, j *job.Job, overrides config.Overrides, m
 		return "", err
 	}
 	facts := operatorFacts{Job: j, Session: sessionOf(j), Folder: text.Quote(j.Worktree), Checkout: text.Quote(j.Repo.Dir), HandBack: makeCommand + " implement-hand-back"}
-	switch checks := strings.Join(checksOf(bench.Project), "\n"); {
+	switch checks := listChecks(bench); {
 	case j.Ticket != nil:
 		facts.HandBack += fmt.Sprint(" ISSUE=", j.Ticket.Number)
 		facts.Instructions, err = ticketPrompt(j, bench)

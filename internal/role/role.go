@@ -111,6 +111,8 @@ func checksOf(p *project.Project) (lines []string) {
 	return lines
 }
 
+func listChecks(bench *checkout.Bench) string { return strings.Join(checksOf(bench.Project), "\n") }
+
 // author starts a conversation in the builder's worktree.
 func (r Roles) author(ctx context.Context, bench *checkout.Bench, brief agent.Brief) (*agent.Conversation, error) {
 	if brief.Job.Worktree == "" {

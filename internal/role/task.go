@@ -57,7 +57,7 @@ func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 	}
 	defer at.Release()
 	chosen := map[job.Stage]string{job.Criteria: bench.InvestigatorModel, job.Investigate: bench.InvestigatorModel, job.Challenge: bench.ChallengerModel, job.Plan: bench.PlannerModel}
-	facts := thinkFacts{j, j.Reports[job.Criteria], j.Reports[job.Investigate], j.Reports[job.Challenge], strings.Join(checksOf(bench.Project), "\n")}
+	facts := thinkFacts{j, j.Reports[job.Criteria], j.Reports[job.Investigate], j.Reports[job.Challenge], listChecks(bench)}
 	c, err := r.converse(ctx, bench, agent.Brief{
 		Job: j, Role: role, Model: chosen[role], Access: agent.Reads, Dir: at.Dir,
 		Prompt: func() (string, error) { return render(role, facts) },
@@ -66,14 +66,7 @@ func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 		return verdict, err
 	}
 	defer c.Close(&verdict, &err)
-	report, err := readOrRestate(ctx, c, func(said string) error {
-		for _, section := range required[role] {
-			if doc.Sections(said, section) == "" {
-				return fmt.Errorf("it has no section %q", section)
-			}
-		}
-		return nil
-	})
+	report, err := readOrRestate(ctx, c, func(said string) error { return requireSections(said, required[role]...) })
 	if err != nil {
 		return verdict, err
 	}
@@ -88,6 +81,15 @@ func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 	}
 	j.Question = strings.Join(questions, "\n")
 	return job.Say(job.Pass, "%s", cmp.Or(strings.Join(reply.Said(report, "CONTRIBUTION"), " "), text.Line(j.Question, 300), "nothing beyond the obvious")), nil
+}
+
+func requireSections(said string, sections ...string) error {
+	for _, section := range sections {
+		if doc.Sections(said, section) == "" {
+			return fmt.Errorf("it has no section %q", section)
+		}
+	}
+	return nil
 }
 
 var listItem = text.Pattern(`(?m)^(?:\d+[.)]|[-*]) `)

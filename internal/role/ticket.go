@@ -3,7 +3,6 @@ package role
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"makegood/internal/agent"
@@ -29,7 +28,7 @@ const (
 	ticketRevise job.Stage = "ticket-revise"
 )
 
-// ForTicket gives the stage and the work of the role that a ticket's phase has at "plan", "build" or "review".
+// ForTicket gives the work of the role that a ticket's phase has at "plan", "build" or "review".
 func (r Roles) ForTicket(stage job.Stage) Work {
 	work := map[job.Stage]Work{job.Plan: r.planTicket, job.Build: r.buildTicket, job.Review: r.reviewTicket}[stage]
 	return func(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
@@ -79,10 +78,8 @@ func (r Roles) planTicket(ctx context.Context, j *job.Job, overrides config.Over
 
 // readPlan keeps a reply's marker and the sections of a plan, and drops what was said around them.
 func readPlan(said string) (doc.Document, error) {
-	for _, section := range []string{"Overview", "Changes", "Implementation", "Testing plan"} {
-		if doc.Sections(said, section) == "" {
-			return doc.Document{}, fmt.Errorf("it has no section %q", section)
-		}
+	if err := requireSections(said, "Overview", "Changes", "Implementation", "Testing plan"); err != nil {
+		return doc.Document{}, err
 	}
 	marker, rest := doc.Marker(said)
 	plan, err := doc.ParsePlan("the plan", []byte(strings.TrimSpace(marker+"\n\n"+doc.Sections(rest, "Overview", "Changes", "Implementation", "Testing plan", "Risks"))))
@@ -102,7 +99,7 @@ func editorOf(j *job.Job) job.Stage {
 }
 
 func ticketPrompt(j *job.Job, bench *checkout.Bench) (string, error) {
-	return render(editorOf(j), ticketFacts{j, strings.Join(checksOf(bench.Project), "\n")})
+	return render(editorOf(j), ticketFacts{j, listChecks(bench)})
 }
 
 func (r Roles) buildTicket(ctx context.Context, j *job.Job, overrides config.Overrides) (verdict job.Verdict, err error) {

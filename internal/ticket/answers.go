@@ -21,9 +21,12 @@ var answerLine = text.Pattern(`(?m)^(Fixed|Skipped): *([A-Z][\w-]*(?:, *[A-Z][\w
 
 // Answers reads a revision's commits, and lists the open findings that they leave out.
 func Answers(ctx context.Context, j *job.Job) (answers map[string]Answer, missing []string, err error) {
+	if len(j.Ticket.Threads) == 0 {
+		return nil, nil, nil
+	}
 	// Commits that came in with the base answer other pull requests, and pushed ones earlier reviews.
 	own, err := j.Repo.Log(ctx, j.Base, j.Head)
-	if err != nil || len(j.Ticket.Threads) == 0 {
+	if err != nil {
 		return nil, nil, err
 	}
 	unpushed, err := j.Repo.Log(ctx, j.Ticket.Pushed, j.Head)

@@ -155,6 +155,5 @@ func obstacle(ctx context.Context, bench *checkout.Bench, result checkout.Result
 	if err != nil || !result.LacksTool() {
 		return job.Verdict{}, err
 	}
-	return job.Say(job.Blocked, "`%s` (%s) needs a program that is missing: %s", command.Line, command.Source, text.Line(result.Output, 200)).
-		Then("install it, or set `%s` or `setup` in makegood.toml", command.Purpose), nil
+	return result.MissingTool(), nil
 }

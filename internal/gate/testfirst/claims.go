@@ -19,7 +19,7 @@ func (p *prover) baseWasGreen(ctx context.Context) error {
 		}
 	}
 	if result.LacksTool() {
-		return p.settle(evidence, err, missingTool(result))
+		return p.settle(evidence, err, result.MissingTool())
 	}
 	return p.settle(evidence, err, job.Say(job.Blocked, "the tests already fail on the base, so a failure shows nothing about this change").
 		Then("make the base pass in a fresh checkout; if that lacks dependencies or ignored files, set `setup` or `copy` in makegood.toml"))
@@ -45,7 +45,7 @@ func redClaim(c cycle) string { return fmt.Sprintf("the red commit %s fails", c.
 func (p *prover) headPasses(ctx context.Context) error {
 	evidence, result, err := p.observe(ctx, "the head passes", p.head, passes)
 	if p.untested && result.LacksTool() {
-		return p.settle(evidence, err, missingTool(result))
+		return p.settle(evidence, err, result.MissingTool())
 	}
 	return p.settle(evidence, err, job.Say(job.Fail, "the tests fail on the head").
 		Then("Make them pass by changing the code, and commit all of it: only committed files are run"))

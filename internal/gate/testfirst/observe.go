@@ -10,7 +10,6 @@ import (
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/project"
-	"makegood/internal/text"
 )
 
 // outcome is what a claim expects of the tests.
@@ -131,9 +130,4 @@ func (p *prover) unlessLeaking(ctx context.Context, failure error) error {
 		}
 	}
 	return p.halt(probe.Evidence("the tests fail once every source file is destroyed", false), leak)
-}
-
-func missingTool(result checkout.Result) job.Verdict {
-	return job.Say(job.Blocked, "`%s` (%s) needs a program that is missing: %s", result.Command.Line, result.Command.Source, text.Line(result.Output, 200)).
-		Then("install it, or set `test` or `setup` in makegood.toml")
 }
