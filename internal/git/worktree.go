@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,6 +56,8 @@ func (r Repo) AddWorktree(ctx context.Context, dir string, ref Ref) error {
 
 // RemoveWorktree deletes dir and its registration, whatever state it is in.
 func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
+	// The link goes first, so that a removal that is cut off cannot pass for uncommitted work.
+	_ = os.Remove(filepath.Join(dir, ".git"))
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
@@ -91,8 +94,10 @@ func (r Repo) OwnDir() string {
 // DropStaleLocks removes what a killed git left in a linked worktree that nobody is using.
 func (r Repo) DropStaleLocks() {
 	if dir := r.OwnDir(); dir != "" {
-		_ = os.Remove(filepath.Join(dir, "index.lock"))
-		_ = os.Remove(filepath.Join(dir, "HEAD.lock"))
+		locks, _ := fs.Glob(os.DirFS(dir), "*.lock") // the pattern is valid
+		for _, lock := range locks {
+			_ = os.Remove(filepath.Join(dir, lock))
+		}
 		head, _ := os.ReadFile(filepath.Join(dir, "HEAD"))
 		if branch, attached := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: "); attached {
 			_ = os.Remove(filepath.Join(r.Common, branch+".lock"))

@@ -3,6 +3,7 @@ package proc
 import (
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -40,7 +41,7 @@ func end(known map[int]bool, session int) {
 	near := func(p entry) bool { return p.group == syscall.Getpgrp() || p.group == session }
 	for _, p := range frozen {
 		switch {
-		case p.name == "git": // it gets the grace period to finish, so that no checkout is left half updated
+		case p.name == "git" || strings.HasPrefix(p.name, "git-"): // they get the grace period to finish, so that nothing is left locked or half updated
 		case isMake(p.name) && near(p): // given time, it would delete the verdict that a recipe has just written
 			_ = syscall.Kill(p.pid, syscall.SIGKILL)
 		default:
