@@ -4,12 +4,16 @@ linters:
   enable:
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
     - unconvert
     - unparam
     - usestdlibvars
+  settings:
+    lll:
+      line-length: 140
   exclusions:
     presets:
       - std-error-handling

@@ -30,7 +30,7 @@ var roles = role.Roles{Tell: cli.Say}
 func serve(t *cli.Tool, stage job.Stage, work cli.Work) error {
 	proc.AdoptOrphans()
 	defer proc.Sweep(0)
-	return t.Pipe(stage, cli.Opened(role.OrOperator(stage, work)))
+	return t.Pipe(stage, map[bool]job.Kind{true: job.Gate, false: job.Write}[stage.IsGate()], cli.Opened(role.OrOperator(stage, work)))
 }
 
 type (
@@ -71,7 +71,11 @@ func (check) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	if err := roles.Check(t.Ctx, jobs[0], t.Overrides); err != nil {
+	settings, err := t.Settings(jobs[0], job.Move)
+	if err != nil {
+		return err
+	}
+	if err := roles.Check(t.Ctx, jobs[0], settings); err != nil {
 		return err
 	}
 	return t.Emit(jobs...)

@@ -27,7 +27,11 @@ func (c instruct) Run(t *cli.Tool) error {
 		if halt := j.Stopper(); halt != nil && halt.Cause != job.SessionRequired || j.Base == "" {
 			continue
 		}
-		instructions, err := role.Instructions(t.Ctx, j, t.OverridesFor(j.Run), c.Make)
+		settings, err := t.Settings(j, job.Write)
+		if err != nil {
+			return err
+		}
+		instructions, err := role.Instructions(t.Ctx, j, settings, c.Make)
 		fmt.Print(instructions)
 		return err
 	}

@@ -22,14 +22,14 @@ type command struct {
 }
 
 func (c *command) Run(t *cli.Tool) error {
-	stage := cmp.Or(c.As, job.Checks)
+	gate := checks.Gate{Baseline: c.Baseline, NoCache: c.NoCache, Defer: c.Defer, Only: c.Only}
 	switch {
 	case c.Reformat:
-		return t.Pipe(job.Format, cli.Opened(checks.Reformat))
+		return t.Pipe("format", job.Write, cli.Opened(checks.Reformat))
 	case c.Baseline:
-		stage = job.Baseline
+		return t.Judge(c.Range, "baseline", job.Think, gate.Judge)
 	}
-	return t.Gate(c.Range, stage, checks.Gate{Baseline: c.Baseline, NoCache: c.NoCache, Defer: c.Defer, Only: c.Only}.Judge)
+	return t.Judge(c.Range, cmp.Or(c.As, "checks"), job.Gate, gate.Judge)
 }
 
 func main() {

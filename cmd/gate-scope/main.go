@@ -24,24 +24,24 @@ func (c *command) Run(t *cli.Tool) error {
 	case c.Region < 0 || c.Region > 0 && c.Since == "":
 		return fault.Input("gate-scope --base REV --since REV --region 30", "--region takes a number of lines, and needs --since")
 	case c.Since != "":
-		return t.Gate(c.Range, job.ReworkScope, c.judgeSince)
+		return t.Judge(c.Range, "rework-scope", job.Gate, c.judgeSince)
 	case c.Rework:
-		return t.Gate(c.Range, job.ReworkScope, scope.JudgeRework)
+		return t.Judge(c.Range, "rework-scope", job.Gate, scope.JudgeRework)
 	}
-	return t.Gate(c.Range, job.Scope, scope.Gate{Advisory: c.Advisory}.Judge)
+	return t.Judge(c.Range, "scope", job.Gate, scope.Gate{Advisory: c.Advisory}.Judge)
 }
 
-func (c *command) judgeSince(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func (c *command) judgeSince(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	from, err := j.Repo.Resolve(ctx, c.Since)
 	if err != nil || from == "" {
 		return job.Verdict{}, fault.Input("name the commit that was reviewed", "--since %q names no commit", c.Since)
 	}
 	// In a run the whole range is judged again after a rework; here nothing else would look for these.
-	if guarded, err := (scope.Gate{Advisory: true}).Judge(ctx, j, overrides); err != nil || !guarded.Status.OK() {
+	if guarded, err := (scope.Gate{Advisory: true}).Judge(ctx, j, settings); err != nil || !guarded.Status.OK() {
 		return guarded, err
 	}
 	j.Attempt = &job.Attempt{From: from, Findings: []job.Finding{{Lines: c.Region}}}
-	return scope.JudgeRework(ctx, j, overrides)
+	return scope.JudgeRework(ctx, j, settings)
 }
 
 func main() {

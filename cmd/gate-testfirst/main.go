@@ -17,9 +17,9 @@ type command struct {
 
 func (c *command) Run(t *cli.Tool) error {
 	if c.Kept {
-		return t.Gate(c.Range, job.TestsKept, testfirst.Gate{Kept: true, NoCache: c.NoCache}.Judge)
+		return t.Judge(c.Range, "tests-kept", job.Gate, testfirst.Gate{Kept: true, NoCache: c.NoCache}.Judge)
 	}
-	return t.Gate(c.Range, job.TestFirst, testfirst.Gate{AnyOrder: c.AnyOrder, NoCache: c.NoCache}.Judge)
+	return t.Judge(c.Range, "test-first", job.Gate, testfirst.Gate{AnyOrder: c.AnyOrder, NoCache: c.NoCache}.Judge)
 }
 
 func main() {

@@ -20,10 +20,10 @@ type commands struct {
 	Pick   pick   `cmd:"" help:"Give each job the accepted learnings that fit its files."`
 }
 
-type mine struct{ cli.RunFlag }
+type mine struct{ record.Flag }
 
 func (c mine) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 type status struct {
-	cli.RunFlag
+	record.Flag
 	CheckPaused bool          `xor:"view" help:"Print one line for each job that could be resumed or recovered."`
 	Follow      bool          `xor:"view" help:"Keep the view up to date until the run ends."`
 	JSON        bool          `xor:"view" name:"json" help:"Print the snapshot as JSON."`
@@ -28,7 +28,7 @@ type status struct {
 }
 
 func (c status) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	switch {
 	case errors.Is(err, record.ErrNoRun) && c.JSON:
 		return t.Print(report.Status{State: "none", Jobs: []report.JobStatus{}})
@@ -83,7 +83,7 @@ type show struct {
 func (c show) Run(t *cli.Tool) (err error) {
 	runs := make([]*record.Run, max(len(c.Runs), 1))
 	for i, dir := range append(c.Runs, "")[:len(runs)] {
-		if runs[i], err = (cli.RunFlag{Dir: dir}).Open(t); err != nil {
+		if runs[i], err = (record.Flag{Dir: dir}).Open(t.Ctx); err != nil {
 			return err
 		}
 	}
@@ -95,12 +95,12 @@ func (c show) Run(t *cli.Tool) (err error) {
 }
 
 type query struct {
-	cli.RunFlag
+	record.Flag
 	Expression string `arg:"" help:"It gets {run, jobs, spend, events}."`
 }
 
 func (c query) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
@@ -119,10 +119,10 @@ func (c query) Run(t *cli.Tool) error {
 	}{run, entries, append([]job.Charge{}, charges...), append([]record.Event{}, events...)})
 }
 
-type jobs struct{ cli.RunFlag }
+type jobs struct{ record.Flag }
 
 func (c jobs) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}

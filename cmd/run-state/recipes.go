@@ -80,7 +80,7 @@ func (c resume) Run(t *cli.Tool) error { return c.goOn(t, false) }
 func (c retry) Run(t *cli.Tool) error  { return c.goOn(t, true) }
 
 func (c Going) goOn(t *cli.Tool, recovering bool) error {
-	run, err := cli.RunFlag{}.Open(t)
+	run, err := record.Flag{}.Open(t.Ctx)
 	if errors.Is(err, record.ErrNoRun) {
 		return fault.Input(fault.Next(err), "nothing to resume: %w", err)
 	} else if err != nil {
@@ -111,13 +111,13 @@ func (c Going) goOn(t *cli.Tool, recovering bool) error {
 }
 
 type begin struct {
-	cli.RunFlag
+	record.Flag
 	Slug  string    `arg:""`
 	Stage job.Stage `arg:""`
 }
 
 func (c begin) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
@@ -150,13 +150,13 @@ func (store) Run(t *cli.Tool) error {
 }
 
 type ask struct {
-	cli.RunFlag
+	record.Flag
 	Slug     string `arg:""`
 	Terminal string `env:"MAKEGOOD_TTY" help:"The user's terminal; without one the job stays parked."`
 }
 
 func (c ask) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil || c.Terminal == "" {
 		return err
 	}
@@ -170,12 +170,12 @@ func (c ask) Run(t *cli.Tool) error {
 }
 
 type decide struct {
-	cli.RunFlag
+	record.Flag
 	Slug string `arg:""`
 }
 
 func (c decide) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
@@ -191,10 +191,10 @@ func (c decide) Run(t *cli.Tool) error {
 	return nil
 }
 
-type finish struct{ cli.RunFlag }
+type finish struct{ record.Flag }
 
 func (c finish) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}

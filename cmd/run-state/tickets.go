@@ -7,12 +7,13 @@ import (
 
 	"makegood/internal/cli"
 	"makegood/internal/job"
+	"makegood/internal/record"
 )
 
-type add struct{ cli.RunFlag }
+type add struct{ record.Flag }
 
 func (c add) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
@@ -27,10 +28,10 @@ func (c add) Run(t *cli.Tool) error {
 	return run.Add(jobs)
 }
 
-type unfinished struct{ cli.RunFlag }
+type unfinished struct{ record.Flag }
 
 func (c unfinished) Run(t *cli.Tool) error {
-	run, err := c.Open(t)
+	run, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}

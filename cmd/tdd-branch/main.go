@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"makegood/internal/branch"
@@ -36,26 +37,40 @@ type (
 	}
 )
 
-func (open) Run(t *cli.Tool) error    { return t.Pipe(job.Open, branch.Open) }
-func (sync) Run(t *cli.Tool) error    { return t.Pipe(job.Sync, branch.Sync) }
-func (commit) Run(t *cli.Tool) error  { return t.Pipe(job.Committed, cli.Opened(branch.Commit)) }
-func (discard) Run(t *cli.Tool) error { return t.Pipe(job.Discard, branch.Discard) }
-func (restack) Run(t *cli.Tool) error { return t.Pipe(job.Restack, branch.Restack) }
+func (open) Run(t *cli.Tool) error {
+	return t.Pipe(job.Open, job.Move, func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+		if j.Integration.Commit == "" { // it comes from `tdd-queue parse`, which reads no repository
+			on, err := branch.Locate(ctx, j.Repo, t.Overrides, branch.Fetched)
+			if err != nil {
+				return job.Verdict{}, err
+			}
+			j.Integration, j.Path, settings = on.Ref, j.Repo.Relative(j.Path), on.Settings
+		}
+		return branch.Open(ctx, j, settings)
+	})
+}
+
+func (sync) Run(t *cli.Tool) error { return t.Pipe(job.Sync, job.Move, branch.Sync) }
+func (commit) Run(t *cli.Tool) error {
+	return t.Pipe(job.Committed, job.Move, cli.Opened(branch.Commit))
+}
+func (discard) Run(t *cli.Tool) error { return t.Pipe(job.Discard, job.Move, branch.Discard) }
+func (restack) Run(t *cli.Tool) error { return t.Pipe(job.Restack, job.Move, branch.Restack) }
 
 func (c flip) Run(t *cli.Tool) error {
-	return t.Pipe(job.Flip, cli.Opened(branch.Flipper{Require: c.Require}.Flip))
+	return t.Pipe(job.Flip, job.Move, cli.Opened(branch.Flipper{Require: c.Require}.Flip))
 }
 
 func (c clean) Run(t *cli.Tool) error {
 	sweep := branch.Sweep{DryRun: c.DryRun, OwnOnly: c.Ending != ""}
-	run, err := cli.RunFlag{Dir: c.Ending}.Open(t)
+	run, err := record.Flag{Dir: c.Ending}.Open(t.Ctx)
 	if err == nil {
 		sweep.Latest, sweep.Alive = run.Name(), c.Ending == "" && run.Alive()
 		t.Overrides.Flags["integration-branch"] = []string{run.Integration}
 	} else if !errors.Is(err, record.ErrNoRun) {
 		return err
 	}
-	integration, err := t.Integration(branch.AsFetched)
+	integration, err := branch.Find(t.Ctx, t.Overrides, branch.AsFetched)
 	if err != nil {
 		return err
 	}

@@ -18,8 +18,8 @@ import (
 )
 
 func openBoard(t *cli.Tool, c cli.Typed, freshness branch.Freshness) (*github.Board, error) {
-	on, err := t.Integration(freshness)
-	return &github.Board{On: on, Overrides: t.Overrides, Make: c.Make, Tell: cli.Say}, err
+	on, err := branch.Find(t.Ctx, t.Overrides, freshness)
+	return &github.Board{On: on, Make: c.Make, Tell: cli.Say}, err
 }
 
 func issueNumber(typed string) (int, error) {
@@ -100,13 +100,17 @@ type (
 	labels  struct{}
 )
 
-func (claim) Run(t *cli.Tool) error { return t.Pipe(job.Claim, github.Claim) }
-func (post) Run(t *cli.Tool) error  { return t.Pipe(job.Post, github.Post) }
+func (claim) Run(t *cli.Tool) error { return t.Pipe(job.Claim, job.Move, github.Claim) }
+func (post) Run(t *cli.Tool) error  { return t.Pipe(job.Post, job.Move, github.Post) }
 
 func (release) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()
 	for _, j := range jobs {
-		said, failed := github.Release(t.Ctx, j, t.OverridesFor(j.Run))
+		settings, unread := t.Settings(j, job.Move)
+		if unread != nil {
+			return unread
+		}
+		said, failed := github.Release(t.Ctx, j, settings)
 		if err = errors.Join(err, failed); said != "" {
 			cli.Say("%s", said)
 		}
@@ -115,7 +119,7 @@ func (release) Run(t *cli.Tool) error {
 }
 
 func (labels) Run(t *cli.Tool) error {
-	on, err := t.Integration(branch.Fetched)
+	on, err := branch.Find(t.Ctx, t.Overrides, branch.Fetched)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (r Request) read(t *cli.Tool) (*queue.Queue, []*job.Job, error) {
 	if r.Chain != "" {
 		r.Mode = job.Parallel
 	}
-	integration, err := t.Integration(pick.If(r.Mode == job.Here, branch.CheckedOut, branch.Fetched))
+	integration, err := branch.Find(t.Ctx, t.Overrides, pick.If(r.Mode == job.Here, branch.CheckedOut, branch.Fetched))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -83,7 +83,7 @@ func (c list) Run(t *cli.Tool) error {
 type stacked struct{}
 
 func (stacked) Run(t *cli.Tool) error {
-	integration, err := t.Integration(branch.Fetched)
+	integration, err := branch.Find(t.Ctx, t.Overrides, branch.Fetched)
 	if err != nil {
 		return err
 	}

@@ -17,11 +17,11 @@ type Where struct {
 
 func (w Where) locate(t *cli.Tool) (on branch.Integration, here bool, err error) {
 	if w.Worktree == nil || *w.Worktree {
-		if on, err = t.Integration(branch.Fetched); err != nil || *cmp.Or(w.Worktree, &on.Worktree) {
+		if on, err = branch.Find(t.Ctx, t.Overrides, branch.Fetched); err != nil || *cmp.Or(w.Worktree, &on.Worktree) {
 			return on, false, err
 		}
 	}
-	on, err = t.Integration(branch.CheckedOut)
+	on, err = branch.Find(t.Ctx, t.Overrides, branch.CheckedOut)
 	return on, true, err
 }
 

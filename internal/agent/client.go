@@ -18,7 +18,7 @@ import (
 
 	"makegood/internal/disk"
 	"makegood/internal/proc"
-	"makegood/internal/text"
+	"makegood/internal/secret"
 )
 
 // client is one running agent process.
@@ -142,11 +142,11 @@ type transcript struct {
 	sync.Mutex
 	file    io.Closer
 	buffer  *bufio.Writer
-	secrets text.Secrets
+	secrets secret.Set
 }
 
 // newTranscript takes the next free number in the job's agents folder.
-func newTranscript(dir, role string, secrets text.Secrets) (*transcript, error) {
+func newTranscript(dir, role string, secrets secret.Set) (*transcript, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func newTranscript(dir, role string, secrets text.Secrets) (*transcript, error) 
 }
 
 // withEscapes adds the forms that secrets with quotes or backslashes take inside a JSON string.
-func withEscapes(secrets text.Secrets) text.Secrets {
+func withEscapes(secrets secret.Set) secret.Set {
 	all := slices.Clone(secrets)
 	for _, secret := range secrets {
 		line, _ := disk.JSON(secret) // a string always encodes

@@ -17,7 +17,8 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/disk"
 	"makegood/internal/job"
-	"makegood/internal/text"
+	"makegood/internal/render"
+	"makegood/internal/secret"
 )
 
 // Access is what a role may do.
@@ -43,7 +44,7 @@ type Brief struct {
 	Env       func() []string        // asked again whenever the client is restarted
 	Prompt    func() (string, error) // everything that a new session needs to know
 	Memory    string                 // names the work, so that a later run continues the same session
-	Secrets   text.Secrets
+	Secrets   secret.Set
 	Timeout   time.Duration // of work, not counting waits
 	Tell      func(format string, args ...any)
 }
@@ -239,18 +240,5 @@ func (c *Conversation) Close(verdict *job.Verdict, err *error) {
 		*verdict, *err = halt.Verdict, nil
 	}
 	verdict.Spend = c.Spend
-	quoted := []*string{&verdict.Reason}
-	for i := range verdict.Findings {
-		f := &verdict.Findings[i]
-		quoted = append(quoted, &f.Summary, &f.Evidence, &f.Structural)
-	}
-	for i := range verdict.Coverage {
-		quoted = append(quoted, &verdict.Coverage[i].Evidence)
-	}
-	for i := range verdict.Notes {
-		quoted = append(quoted, &verdict.Notes[i])
-	}
-	for _, words := range quoted {
-		*words = string(c.Secrets.Hide([]byte(*words)))
-	}
+	*verdict = render.Redact(*verdict, c.Secrets.HideText)
 }

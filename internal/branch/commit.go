@@ -19,19 +19,17 @@ import (
 var ownFiles = []string{".agents/forge/", ".agents.tmp/", "docs/tdd/BLOCKERS.md", "docs/tdd/LEARNINGS.md"}
 
 // Commit commits what the stage before it left in the worktree, with the exceptions that its agent declared.
-func Commit(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func Commit(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	stages := j.Stages()
 	at := slices.IndexFunc(stages, func(s job.Stage) bool { return s.Writes() || s == job.Rework })
 	if at < 0 {
 		return job.Verdict{}, fault.Input("pipe the job through a stage that writes first", "there is no work to commit")
 	}
 	stage, before := stages[at], j.Head
-	settings, err := overrides.Load(ctx, j.Repo, j.Trusted())
-	if err == nil && j.Verdicts[stage].Status == job.Pass {
-		err = commitWork(ctx, j, stage, settings)
-	}
-	if err != nil {
-		return job.Verdict{}, err
+	if j.Verdicts[stage].Status == job.Pass {
+		if err := commitWork(ctx, j, stage, settings); err != nil {
+			return job.Verdict{}, err
+		}
 	}
 	changes, err := j.Repo.Diff(ctx, before, j.Head)
 	if total, _ := j.Repo.Diff(ctx, j.Base, j.Head); err == nil && len(total) == 0 {
@@ -49,8 +47,8 @@ func Commit(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Ve
 	made := job.Commit{Stage: stage, Commit: j.Head}
 	for _, change := range changes {
 		made.Files = append(made.Files, change.Path)
-		if name := project.PackageOf(settings.Packages, change.Path); name != "" && settings.PackageTest != "" && !slices.Contains(j.Scope, name) {
-			j.Scope = append(j.Scope, name)
+		if name := project.PackageOf(settings.Packages, change.Path); name != "" && settings.PackageTest != "" && !slices.Contains(j.PackageScope, name) {
+			j.PackageScope = append(j.PackageScope, name)
 		}
 	}
 	j.Commits = append(j.Commits, made)
@@ -79,7 +77,7 @@ func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *conf
 		return err
 	}
 	dirty = slices.DeleteFunc(dirty, func(file string) bool {
-		return slices.Contains(j.Theirs, file) && !slices.Contains(j.Released, file) || j.Mode == job.Here && project.Matches(ownFiles, file) || strings.HasSuffix(file, "/")
+		return slices.Contains(j.UserChanges, file) && !slices.Contains(j.Released, file) || j.Mode == job.Here && project.Matches(ownFiles, file) || strings.HasSuffix(file, "/")
 	})
 	verdict := j.Verdicts[stage]
 	message := fmt.Sprintf("%s: %s\n\n%s\n\n", strings.Replace(string(stage), string(job.Rework), "repair", 1), text.Line(j.Title, 60), text.Indent(text.Line(verdict.Reason, 500), "> "))

@@ -12,7 +12,7 @@ import (
 )
 
 // Discard takes the job's rework attempt off its branch, and keeps it under a ref.
-func Discard(ctx context.Context, j *job.Job, _ config.Overrides) (job.Verdict, error) {
+func Discard(ctx context.Context, j *job.Job, _ *config.Settings) (job.Verdict, error) {
 	if j.Attempt == nil {
 		return job.Say(job.Skip, "there is no attempt to take off"), nil
 	}
@@ -37,7 +37,7 @@ func Discard(ctx context.Context, j *job.Job, _ config.Overrides) (job.Verdict, 
 	var revert, unstage []string
 	for _, change := range changes {
 		for _, file := range slices.Compact([]string{change.Path, cmp.Or(change.From, change.Path)}) {
-			if slices.Contains(dirty, file) || slices.Contains(j.Theirs, file) {
+			if slices.Contains(dirty, file) || slices.Contains(j.UserChanges, file) {
 				unstage = append(unstage, file)
 			} else {
 				revert = append(revert, file)

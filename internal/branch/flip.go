@@ -68,20 +68,20 @@ type Flipper struct {
 }
 
 // Flip commits the new status on the judged head, and changes nothing else.
-func (f Flipper) Flip(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func (f Flipper) Flip(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	if err := j.RequirePassed(f.Require); err != nil {
 		return job.Verdict{}, err
 	}
-	if len(j.Owed) > 0 {
-		return job.Say(job.Blocked, "%s must be reworked first: %s", text.Count(len(j.Owed), "finding"), j.Owed[0].Summary), nil
+	if len(j.OpenFindings) > 0 {
+		return job.Say(job.Blocked, "%s must be reworked first: %s", text.Count(len(j.OpenFindings), "finding"), j.OpenFindings[0].Summary), nil
 	}
 	document := pick.If(j.Recipe == job.DocumentRecipe, j.Path, "") // a plan may lie outside the repository
-	files, err := j.Repo.Objects(ctx, string(j.Head)+":"+document, string(j.Head)+":"+config.FileName, local+j.Branch)
+	files, err := j.Repo.Objects(ctx, string(j.Head)+":"+document, local+j.Branch)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	if files[2].Hash == j.Head {
-		j.Flip, err = commitFlip(ctx, j, files[0], files[1], overrides)
+	if files[1].Hash == j.Head {
+		j.Flip, err = commitFlip(ctx, j, files[0], settings)
 	} else if j.Flip = FlipOn(ctx, j); j.Flip == "" {
 		return job.Say(job.Blocked, "%s has moved since %s was judged", j.Branch, j.Head.Short()).Then("let the gates judge what is there now"), nil
 	}
@@ -102,11 +102,7 @@ func FlipOn(ctx context.Context, j *job.Job) git.Hash {
 	return ""
 }
 
-func commitFlip(ctx context.Context, j *job.Job, document, settingsFile git.Object, overrides config.Overrides) (git.Hash, error) {
-	settings, err := overrides.Apply(settingsFile.Data)
-	if err != nil {
-		return "", err
-	}
+func commitFlip(ctx context.Context, j *job.Job, document git.Object, settings *config.Settings) (git.Hash, error) {
 	subject := "mark " + j.Slug + " implemented (verified + reviewed)"
 	if j.Recipe != job.DocumentRecipe {
 		subject, document.Hash = "complete "+j.Slug+" (every gate passed)", SnapshotOf(j.Document)
@@ -117,6 +113,7 @@ func commitFlip(ctx context.Context, j *job.Job, document, settingsFile git.Obje
 	}
 	var flip git.Hash
 	var flipped []byte
+	var err error
 	m := merger{j.Repo, settings.CommitTimeout.Duration()}
 	if j.Recipe != job.DocumentRecipe { // it has no status line, so only the message says that it passed
 		flip, err = j.Repo.Commit(ctx, m.signing, j.Head+"^{tree}", message, j.Head)

@@ -38,6 +38,15 @@ const (
 	alone   = "feat/"
 )
 
+// Find is Locate for the checkout that this process stands in.
+func Find(ctx context.Context, overrides config.Overrides, freshness Freshness) (Integration, error) {
+	repo, err := git.Open(ctx, "")
+	if err != nil {
+		return Integration{}, err
+	}
+	return Locate(ctx, repo, overrides, freshness)
+}
+
 // Locate finds the integration branch.
 func Locate(ctx context.Context, repo git.Repo, overrides config.Overrides, freshness Freshness) (Integration, error) {
 	f := finder{repo: repo, overrides: overrides}

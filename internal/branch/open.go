@@ -25,16 +25,16 @@ import (
 type opening struct {
 	*job.Job
 	merger
-	overrides config.Overrides
-	fresh     bool // it has not been opened before
+	settings *config.Settings
+	fresh    bool // it has not been opened before
 }
 
 // Open gives the job its branch and worktree. If it has them, whatever its base has gained is merged in.
-func Open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func Open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	if t := j.Ticket; t != nil && (!t.Claimed || t.Phase.Edits()) {
-		return openForEdits(ctx, j, overrides)
+		return openForEdits(ctx, j, settings)
 	}
-	verdict, err := open(ctx, j, overrides)
+	verdict, err := open(ctx, j, settings)
 	if c, ok := errors.AsType[*conflict](err); ok {
 		return job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).
 			Then("resolve it by hand: cd %s && git merge %s, then commit", text.Quote(j.Worktree), c.theirs.Short()), nil
@@ -43,33 +43,23 @@ func Open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verd
 }
 
 // Sync is Open for a job that was built ahead of its predecessor. A conflict is left to a rework.
-func Sync(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	verdict, err := open(ctx, j, overrides)
+func Sync(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	verdict, err := open(ctx, j, settings)
 	if c, ok := errors.AsType[*conflict](err); ok {
 		j.Base, j.Unmerged = c.theirs, true
-		j.Owed = append(j.Owed, job.Finding{Severity: job.Major, Source: job.Sync, Lines: 20 * len(c.files), Summary: fmt.Sprintf(
+		j.OpenFindings = append(j.OpenFindings, job.Finding{Severity: job.Major, Source: job.Sync, Lines: 20 * len(c.files), Summary: fmt.Sprintf(
 			"The work that this builds on has changed. Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge.", c.theirs, text.List(c.files))})
 		return job.Say(job.Pass, "%v; a rework will resolve it", c), nil
 	}
 	return verdict, err
 }
 
-func open(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	if j.After != "" && j.Predecessor.Commit == "" {
 		return job.Say(job.Blocked, "it builds on %s, which is not ready", j.After).Because(job.UpstreamHalted).Then("build that first, or let make run the whole queue"), nil
 	}
-	if j.Integration.Commit == "" {
-		found, err := Locate(ctx, j.Repo, overrides, Fetched)
-		if err != nil {
-			return job.Verdict{}, err
-		}
-		j.Integration, j.Path = found.Ref, j.Repo.Relative(j.Path)
-	}
-	settings, err := overrides.Load(ctx, j.Repo, j.Integration.Commit)
-	if err != nil {
-		return job.Verdict{}, err
-	}
-	o := opening{j, merger{j.Repo, settings.CommitTimeout.Duration()}, overrides, j.Base == ""}
+	var err error
+	o := opening{j, merger{j.Repo, settings.CommitTimeout.Duration()}, settings, j.Base == ""}
 	if j.Mode == job.Here {
 		err = o.here(ctx)
 	} else {
@@ -88,7 +78,7 @@ func (o opening) here(ctx context.Context) error {
 		err = o.checkIntact(ctx, tip)
 	}
 	if err == nil && o.fresh {
-		if o.Theirs, err = o.Repo.Dirty(ctx); slices.Contains(o.Theirs, o.Path) && o.Recipe == job.DocumentRecipe {
+		if o.UserChanges, err = o.Repo.Dirty(ctx); slices.Contains(o.UserChanges, o.Path) && o.Recipe == job.DocumentRecipe {
 			return fault.Input("commit it first", "%s has uncommitted changes, and MODE=here would have to commit them with the flip", o.Path)
 		}
 	}
@@ -117,18 +107,18 @@ func (o opening) apart(ctx context.Context) error {
 	}
 	ready := *o.Job
 	ready.Base, ready.Head = base, base
-	p, err := project.Load(ctx, &ready, o.overrides)
+	p, err := project.Load(ctx, &ready, o.settings)
 	if err != nil {
 		return err
 	}
-	bench := checkout.NewBench(o.Job, p)
-	if tip, err = o.checkOut(ctx, bench, tip, base); err == nil && !o.Unmerged {
+	checkouts := checkout.New(o.Job, p)
+	if tip, err = o.checkOut(ctx, checkouts, tip, base); err == nil && !o.Unmerged {
 		err = o.mergeIn(ctx, tip, base)
 	}
 	if err != nil {
 		return err
 	}
-	err = bench.Prepare(ctx, o.Repo.At(o.Worktree), o.Head)
+	err = checkouts.Prepare(ctx, o.Repo.At(o.Worktree), o.Head)
 	if failed, ok := errors.AsType[*checkout.SetupError](err); ok {
 		if o.Head != o.Base {
 			return nil // the build broke it; the checks will say so, and a rework can mend it
@@ -136,7 +126,7 @@ func (o opening) apart(ctx context.Context) error {
 		return job.Say(job.Blocked, "%v", failed).Because(job.RedBase).Then("mend that command, or set `setup` in makegood.toml").Err()
 	}
 	if err == nil && o.fresh && o.Recipe != job.DocumentRecipe { // what setup left must not get into the runner's commits
-		o.Theirs, err = o.Repo.At(o.Worktree).Dirty(ctx)
+		o.UserChanges, err = o.Repo.At(o.Worktree).Dirty(ctx)
 	}
 	return err
 }
@@ -245,7 +235,7 @@ func (o opening) checkIntact(ctx context.Context, tip git.Hash) error {
 	return err
 }
 
-func (o opening) checkOut(ctx context.Context, bench *checkout.Bench, tip, base git.Hash) (git.Hash, error) {
+func (o opening) checkOut(ctx context.Context, checkouts *checkout.Checkouts, tip, base git.Hash) (git.Hash, error) {
 	at, ref := o.Repo.At(o.Worktree), git.Ref{Branch: o.Branch}
 	if at.OwnDir() != "" && tip != "" {
 		at.DropStaleLocks()
@@ -259,7 +249,7 @@ func (o opening) checkOut(ctx context.Context, bench *checkout.Bench, tip, base 
 	if tip == "" {
 		ref.Commit = base
 	}
-	return cmp.Or(tip, base), bench.Recreate(ctx, at.Dir, ref)
+	return cmp.Or(tip, base), checkouts.Recreate(ctx, at.Dir, ref)
 }
 
 func (o opening) mergeIn(ctx context.Context, tip, base git.Hash) error {

@@ -15,11 +15,7 @@ import (
 // Restack repairs a built branch whose predecessor has been merged. It merges
 // the integration branch in rather than rebase, so nothing judged is rewritten
 // and nothing is pushed by force.
-func Restack(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	settings, err := overrides.Load(ctx, j.Repo, j.Integration.Commit)
-	if err != nil {
-		return job.Verdict{}, err
-	}
+func Restack(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	m := merger{j.Repo, settings.CommitTimeout.Duration()}
 	tip, err := newestTip(ctx, j)
 	if err != nil {

@@ -76,11 +76,11 @@ func (o opening) catchUp(ctx context.Context) error {
 }
 
 // openForEdits leaves a conflict with the base to whoever edits the ticket.
-func openForEdits(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func openForEdits(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	if !j.Ticket.Claimed {
 		return job.Say(job.Skip, "the ticket is not claimed"), nil
 	}
-	verdict, err := Sync(ctx, j, overrides)
+	verdict, err := Sync(ctx, j, settings)
 	if err == nil && j.Head == "" {
 		j.Head, err = j.Repo.Tip(ctx, j.Branch)
 	}

@@ -46,8 +46,8 @@ const (
 	ForVerifier Use = "verify"
 )
 
-// Bench hands one tool the checkouts that it needs for one job.
-type Bench struct {
+// Checkouts hands one tool the checkouts that it needs for one job.
+type Checkouts struct {
 	*project.Project
 	job       *job.Job
 	temporary string // outside a run, checkouts last only until Close
@@ -58,22 +58,22 @@ type Bench struct {
 	NoCache bool
 }
 
-// NewBench must be closed.
-func NewBench(j *job.Job, p *project.Project) *Bench {
-	return &Bench{Project: p, job: j, results: map[string]Result{}}
+// New must be closed.
+func New(j *job.Job, p *project.Project) *Checkouts {
+	return &Checkouts{Project: p, job: j, results: map[string]Result{}}
 }
 
 // Close removes the checkouts that were made outside a run.
-func (b *Bench) Close(ctx context.Context) {
-	if b.temporary == "" {
+func (cs *Checkouts) Close(ctx context.Context) {
+	if cs.temporary == "" {
 		return
 	}
-	dirs, _ := filepath.Glob(filepath.Join(b.temporary, "*-[0-9]"))
+	dirs, _ := filepath.Glob(filepath.Join(cs.temporary, "*-[0-9]"))
 	for _, dir := range dirs {
-		_ = b.Repo.RemoveWorktree(context.WithoutCancel(ctx), dir) // a verdict is worth more than a tidy folder
+		_ = cs.Repo.RemoveWorktree(context.WithoutCancel(ctx), dir) // a verdict is worth more than a tidy folder
 	}
-	_ = os.RemoveAll(b.temporary)
-	b.dropExpired()
+	_ = os.RemoveAll(cs.temporary)
+	cs.dropExpired()
 }
 
 // Checkout is a detached worktree that one process holds.
@@ -90,16 +90,16 @@ func LockOf(dir string) string { return dir + ".lock" }
 
 // Take returns a checkout of commit that holds nothing but tracked files and
 // what setup and copy put there. A reviewer's has only tracked files.
-func (b *Bench) Take(ctx context.Context, use Use, commit git.Hash) (*Checkout, error) {
-	home, err := b.home()
+func (cs *Checkouts) Take(ctx context.Context, use Use, commit git.Hash) (*Checkout, error) {
+	home, err := cs.home()
 	for n := 1; err == nil; n++ {
-		c := &Checkout{Repo: b.Repo.At(filepath.Join(home, fmt.Sprintf("%s-%d", use, n)))}
+		c := &Checkout{Repo: cs.Repo.At(filepath.Join(home, fmt.Sprintf("%s-%d", use, n)))}
 		if c.lock, err = disk.TryLock(ctx, LockOf(c.Dir)); errors.Is(err, disk.ErrLocked) {
 			err = nil
 			continue
 		}
 		if err == nil {
-			if err = b.moveTo(ctx, c.Repo, commit, use != ForReview); err == nil {
+			if err = cs.moveTo(ctx, c.Repo, commit, use != ForReview); err == nil {
 				return c, nil
 			}
 			c.Release()
@@ -108,16 +108,16 @@ func (b *Bench) Take(ctx context.Context, use Use, commit git.Hash) (*Checkout, 
 	return nil, err
 }
 
-func (b *Bench) home() (_ string, err error) {
-	if b.job.Run != "" {
-		return Home(b.Repo), nil
+func (cs *Checkouts) home() (_ string, err error) {
+	if cs.job.Run != "" {
+		return Home(cs.Repo), nil
 	}
-	if b.temporary == "" {
-		if b.temporary, err = os.MkdirTemp("", "makegood-"); err == nil {
-			b.temporary, err = filepath.EvalSymlinks(b.temporary)
+	if cs.temporary == "" {
+		if cs.temporary, err = os.MkdirTemp("", "makegood-"); err == nil {
+			cs.temporary, err = filepath.EvalSymlinks(cs.temporary)
 		}
 	}
-	return b.temporary, err
+	return cs.temporary, err
 }
 
 // stamp remembers what setup did in a checkout.
@@ -129,56 +129,56 @@ type stamp struct {
 
 func stampPath(at git.Repo) string { return filepath.Join(at.OwnDir(), "makegood-setup.json") }
 
-func (b *Bench) moveTo(ctx context.Context, at git.Repo, commit git.Hash, runnable bool) error {
+func (cs *Checkouts) moveTo(ctx context.Context, at git.Repo, commit git.Hash, runnable bool) error {
 	var last stamp
 	installed := false
 	if at.OwnDir() != "" {
 		at.DropStaleLocks()
-		installed = disk.ReadJSON(stampPath(at), &last) == nil && b.stillInstalled(ctx, last, commit)
+		installed = disk.ReadJSON(stampPath(at), &last) == nil && cs.stillInstalled(ctx, last, commit)
 		if !installed {
 			last, _ = stamp{}, os.Remove(stampPath(at))
 		}
 	}
-	if at.OwnDir() == "" || at.Reset(ctx, commit, slices.Concat(last.Made, b.Caches)) != nil {
+	if at.OwnDir() == "" || at.Reset(ctx, commit, slices.Concat(last.Made, cs.Caches)) != nil {
 		installed = false
-		if err := b.Recreate(ctx, at.Dir, git.Ref{Commit: commit}); err != nil {
+		if err := cs.Recreate(ctx, at.Dir, git.Ref{Commit: commit}); err != nil {
 			return err
 		}
 	}
 	if !runnable {
 		return nil
 	}
-	if err := b.furnish(ctx, at); err != nil || installed {
+	if err := cs.furnish(ctx, at); err != nil || installed {
 		return err
 	}
-	return b.install(ctx, at, commit)
+	return cs.install(ctx, at, commit)
 }
 
 // Recreate makes a worktree at dir, in place of any wreck that is there.
-func (b *Bench) Recreate(ctx context.Context, dir string, ref git.Ref) error {
-	if !disk.Exists(dir) && b.Repo.AddWorktree(ctx, dir, ref) == nil {
+func (cs *Checkouts) Recreate(ctx context.Context, dir string, ref git.Ref) error {
+	if !disk.Exists(dir) && cs.Repo.AddWorktree(ctx, dir, ref) == nil {
 		return nil
 	}
-	if err := b.Repo.RemoveWorktree(ctx, dir); err != nil {
+	if err := cs.Repo.RemoveWorktree(ctx, dir); err != nil {
 		return err
 	}
-	return b.Repo.AddWorktree(ctx, dir, ref)
+	return cs.Repo.AddWorktree(ctx, dir, ref)
 }
 
 // Prepare gets a builder's worktree ready. It installs nothing twice, and touches no tracked file.
-func (b *Bench) Prepare(ctx context.Context, at git.Repo, commit git.Hash) error {
+func (cs *Checkouts) Prepare(ctx context.Context, at git.Repo, commit git.Hash) error {
 	var last stamp
-	if err := b.furnish(ctx, at); err != nil || disk.ReadJSON(stampPath(at), &last) == nil && b.stillInstalled(ctx, last, commit) {
+	if err := cs.furnish(ctx, at); err != nil || disk.ReadJSON(stampPath(at), &last) == nil && cs.stillInstalled(ctx, last, commit) {
 		return err
 	}
-	return b.install(ctx, at, commit)
+	return cs.install(ctx, at, commit)
 }
 
-func (b *Bench) furnish(ctx context.Context, at git.Repo) error {
+func (cs *Checkouts) furnish(ctx context.Context, at git.Repo) error {
 	if err := at.UpdateSubmodules(ctx); err != nil {
 		return err
 	}
-	copies, err := b.toCopy(ctx)
+	copies, err := cs.toCopy(ctx)
 	if err != nil {
 		return err
 	}
@@ -189,27 +189,27 @@ var buildOutput = strings.Fields("dist build out lib bin obj gen generated *.{o,
 
 // built reports whether setup made path from the source, so that it belongs to one commit only.
 // Dependencies come as whole folders; a single file among the tracked ones was generated.
-func (b *Bench) built(path string) bool {
-	generated := strings.Contains(path, "/") && !strings.HasSuffix(path, "/") && !strings.HasPrefix(path, ".") && !project.Matches(b.Copy, path)
+func (cs *Checkouts) built(path string) bool {
+	generated := strings.Contains(path, "/") && !strings.HasSuffix(path, "/") && !strings.HasPrefix(path, ".") && !project.Matches(cs.Copy, path)
 	return generated || project.Matches(buildOutput, filepath.Base(path))
 }
 
-func (b *Bench) stillInstalled(ctx context.Context, last stamp, commit git.Hash) bool {
-	if last.Command != b.Command(project.Setup).Line {
+func (cs *Checkouts) stillInstalled(ctx context.Context, last stamp, commit git.Hash) bool {
+	if last.Command != cs.Command(project.Setup).Line {
 		return false
 	}
-	builds := slices.ContainsFunc(last.Made, b.built)
+	builds := slices.ContainsFunc(last.Made, cs.built)
 	named := strings.Fields(strings.NewReplacer("./", "", ";", " ", "<", " ").Replace(last.Command))
-	return !b.differs(ctx, last.Commit, commit, func(file string) bool {
-		return project.AffectsSetup(file) || slices.Contains(named, file) || builds && b.Kind(file) == project.Source
+	return !cs.differs(ctx, last.Commit, commit, func(file string) bool {
+		return project.AffectsSetup(file) || slices.Contains(named, file) || builds && cs.Kind(file) == project.Source
 	})
 }
 
-func (b *Bench) differs(ctx context.Context, from, to git.Hash, matters func(file string) bool) bool {
+func (cs *Checkouts) differs(ctx context.Context, from, to git.Hash, matters func(file string) bool) bool {
 	if from == to {
 		return false
 	}
-	changes, err := b.Repo.Diff(ctx, from, to)
+	changes, err := cs.Repo.Diff(ctx, from, to)
 	return err != nil || slices.ContainsFunc(changes, func(c git.Change) bool { return matters(c.Path) })
 }
 
@@ -220,12 +220,12 @@ func (e *SetupError) Error() string {
 	return fmt.Sprintf("setup failed: %s (%s): exit %d\n%s", e.Command.Line, e.Command.Source, e.Exit, e.Output)
 }
 
-func (b *Bench) install(ctx context.Context, at git.Repo, commit git.Hash) error {
-	command := b.Command(project.Setup)
+func (cs *Checkouts) install(ctx context.Context, at git.Repo, commit git.Hash) error {
+	command := cs.Command(project.Setup)
 	if command.Line == "" {
 		return nil
 	}
-	result, err := b.execute(ctx, at, commit, command)
+	result, err := cs.execute(ctx, at, commit, command)
 	if err != nil {
 		return err
 	}

@@ -11,13 +11,14 @@ import (
 	"makegood/internal/disk"
 	"makegood/internal/fault"
 	"makegood/internal/proc"
+	"makegood/internal/secret"
 	"makegood/internal/text"
 )
 
 // copies are the ignored files that every checkout gets from the user's.
 type copies struct {
 	files   []copied
-	secrets text.Secrets
+	secrets secret.Set
 }
 
 type copied struct {
@@ -26,30 +27,30 @@ type copied struct {
 	data []byte
 }
 
-func (b *Bench) toCopy(ctx context.Context) (*copies, error) {
-	if b.copies != nil {
-		return b.copies, nil
+func (cs *Checkouts) toCopy(ctx context.Context) (*copies, error) {
+	if cs.copies != nil {
+		return cs.copies, nil
 	}
-	all, user := &copies{secrets: text.SecretsInEnv(proc.UserEnv())}, os.DirFS(b.Repo.Dir)
-	for _, glob := range b.Copy {
+	all, user := &copies{secrets: secret.InEnv(proc.UserEnv())}, os.DirFS(cs.Repo.Dir)
+	for _, glob := range cs.Copy {
 		matches, err := doublestar.Glob(user, strings.Trim(glob, "/"), doublestar.WithNoFollow())
 		if err != nil {
 			return nil, err
 		}
 		for _, match := range matches {
-			if ignored, err := b.Repo.Ignores(ctx, match); err != nil || !ignored {
-				if tracked, _ := b.Repo.File(ctx, b.Trusted, match); tracked.Hash != "" {
+			if ignored, err := cs.Repo.Ignores(ctx, match); err != nil || !ignored {
+				if tracked, _ := cs.Repo.File(ctx, cs.Trusted, match); tracked.Hash != "" {
 					continue // the checkout has its own, such as .env.example
 				}
 				return nil, fault.Input("add it to .gitignore and commit that, or take it out of `copy`",
 					"%s is listed for copying, but git does not ignore it, so it could end up in a commit", match)
 			}
-			if err := all.add(b.Repo.Dir, match); err != nil {
+			if err := all.add(cs.Repo.Dir, match); err != nil {
 				return nil, err
 			}
 		}
 	}
-	b.copies = all
+	cs.copies = all
 	return all, nil
 }
 
@@ -75,7 +76,7 @@ func (c *copies) add(root, path string) error {
 	data, err := os.ReadFile(filepath.Join(root, path))
 	c.files = append(c.files, copied{path, info.Mode().Perm(), data})
 	if len(data) <= largestSecretFile {
-		c.secrets = append(c.secrets, text.SecretsInFile(string(data))...)
+		c.secrets = append(c.secrets, secret.InFile(string(data))...)
 	}
 	return err
 }
@@ -112,8 +113,8 @@ func (c *copies) digest() string {
 }
 
 // Secrets are the credentials of the environment and the values in copied files.
-func (b *Bench) Secrets(ctx context.Context) (text.Secrets, error) {
-	copies, err := b.toCopy(ctx)
+func (cs *Checkouts) Secrets(ctx context.Context) (secret.Set, error) {
+	copies, err := cs.toCopy(ctx)
 	if err != nil {
 		return nil, err
 	}

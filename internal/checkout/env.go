@@ -26,18 +26,18 @@ print("\n".join(root for root in roots if root))
 
 // Env is the user's environment for a command in dir, with every import path
 // that leads into the user's own checkout led into dir instead.
-func (b *Bench) Env(ctx context.Context, dir string) []string {
+func (cs *Checkouts) Env(ctx context.Context, dir string) []string {
 	env := proc.UserEnv()
 	for _, name := range importPaths {
 		paths := filepath.SplitList(os.Getenv(name))
 		for i, path := range paths {
-			if twin := b.twin(path, dir); twin != "" {
+			if twin := cs.twin(path, dir); twin != "" {
 				paths[i] = twin
 			}
 		}
 		if name == "PYTHONPATH" {
-			for _, root := range b.pythonRoots(ctx) {
-				if twin := b.twin(root, dir); twin != "" && !slices.Contains(paths, twin) {
+			for _, root := range cs.pythonRoots(ctx) {
+				if twin := cs.twin(root, dir); twin != "" && !slices.Contains(paths, twin) {
 					paths = append(paths, twin)
 				}
 			}
@@ -49,7 +49,7 @@ func (b *Bench) Env(ctx context.Context, dir string) []string {
 	// A folder of programs may also hold ignored ones, so the user's stays behind its twin.
 	var programs []string
 	for _, path := range filepath.SplitList(os.Getenv("PATH")) {
-		if twin := b.twin(path, dir); twin != "" {
+		if twin := cs.twin(path, dir); twin != "" {
 			programs = append(programs, twin)
 		}
 		programs = append(programs, path)
@@ -58,26 +58,26 @@ func (b *Bench) Env(ctx context.Context, dir string) []string {
 }
 
 // twin is the place in dir that matches a place in the user's checkout, if both exist.
-func (b *Bench) twin(path, dir string) string {
+func (cs *Checkouts) twin(path, dir string) string {
 	if !filepath.IsAbs(path) {
 		return ""
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	inside, _ := filepath.Rel(b.Repo.Dir, resolved)
+	inside, _ := filepath.Rel(cs.Repo.Dir, resolved)
 	if twin := filepath.Join(dir, inside); err == nil && filepath.IsLocal(inside) && disk.Exists(twin) {
 		return twin
 	}
 	return ""
 }
 
-func (b *Bench) pythonRoots(ctx context.Context) []string {
-	if b.editable == nil {
-		b.editable = []string{}
-		if python := b.Python(); python != "" {
+func (cs *Checkouts) pythonRoots(ctx context.Context) []string {
+	if cs.editable == nil {
+		cs.editable = []string{}
+		if python := cs.Python(); python != "" {
 			// With no Python there is nothing to lead astray, and the test command will say so.
 			out, _ := proc.Cmd{Args: []string{python, "-c", listImportRoots}, Dir: "/", Env: proc.UserEnv(), Timeout: time.Minute}.Output(ctx)
-			b.editable = strings.Split(string(out), "\n")
+			cs.editable = strings.Split(string(out), "\n")
 		}
 	}
-	return b.editable
+	return cs.editable
 }

@@ -58,44 +58,44 @@ func (r Result) Evidence(claim string, holds bool) job.Evidence {
 }
 
 // Run returns the result of command on rev, running it only if no result is cached.
-func (b *Bench) Run(ctx context.Context, rev git.Revision, command project.Command) (Result, error) {
-	return b.run(ctx, rev, command, true)
+func (cs *Checkouts) Run(ctx context.Context, rev git.Revision, command project.Command) (Result, error) {
+	return cs.run(ctx, rev, command, true)
 }
 
 // Rerun runs command on rev whatever is cached.
-func (b *Bench) Rerun(ctx context.Context, rev git.Revision, command project.Command) (Result, error) {
-	return b.run(ctx, rev, command, false)
+func (cs *Checkouts) Rerun(ctx context.Context, rev git.Revision, command project.Command) (Result, error) {
+	return cs.run(ctx, rev, command, false)
 }
 
-func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Command, reuse bool) (Result, error) {
-	pinned, err := b.PinnedScripts(ctx, rev.Commit)
+func (cs *Checkouts) run(ctx context.Context, rev git.Revision, command project.Command, reuse bool) (Result, error) {
+	pinned, err := cs.PinnedScripts(ctx, rev.Commit)
 	if len(pinned) > 0 && err == nil {
-		rev, err = b.Repo.Compose(ctx, rev.Commit, "with the base's package scripts", pinned)
+		rev, err = cs.Repo.Compose(ctx, rev.Commit, "with the base's package scripts", pinned)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	path, err := b.cachePath(ctx, rev.Tree, command)
+	path, err := cs.cachePath(ctx, rev.Tree, command)
 	if err != nil {
 		return Result{}, err
 	}
 	cached := func() (Result, bool) {
-		result, found := b.recall(path)
+		result, found := cs.recall(path)
 		result.Command, result.Commit, result.Cached, result.path = command, rev.Commit, true, path
 		return result, found && reuse
 	}
 	if result, found := cached(); found {
 		return result, nil
 	}
-	take := sync.OnceValues(func() (*Checkout, error) { return b.Take(ctx, ForGates, rev.Commit) })
-	if !b.Overlap {
+	take := sync.OnceValues(func() (*Checkout, error) { return cs.Take(ctx, ForGates, rev.Commit) })
+	if !cs.Overlap {
 		// Waiting for its turn is the time to get a checkout ready, unless another checkout would mean another setup.
-		if b.Command(project.Setup).Line == "" && disk.Held(b.Repo.Private("commands.lock")) {
+		if cs.Command(project.Setup).Line == "" && disk.Held(cs.Repo.Private("commands.lock")) {
 			if at, err := take(); err == nil {
 				defer at.Release()
 			}
 		}
-		turn, err := disk.Lock(ctx, b.Repo.Private("commands.lock"))
+		turn, err := disk.Lock(ctx, cs.Repo.Private("commands.lock"))
 		if err != nil {
 			return Result{}, err
 		}
@@ -104,22 +104,22 @@ func (b *Bench) run(ctx context.Context, rev git.Revision, command project.Comma
 			return result, nil
 		}
 	}
-	result, err := b.runFresh(ctx, take, rev.Commit, command)
+	result, err := cs.runFresh(ctx, take, rev.Commit, command)
 	if err != nil || result.TimedOut {
 		return result, err
 	}
 	result.path = path
-	b.results[path] = result
-	if result.LacksTool() && b.job.Run == "" { // the user is about to install it
+	cs.results[path] = result
+	if result.LacksTool() && cs.job.Run == "" { // the user is about to install it
 		return result, nil
 	}
 	return result, disk.WriteLightly(path, result)
 }
 
-func (b *Bench) runFresh(ctx context.Context, take func() (*Checkout, error), commit git.Hash, command project.Command) (Result, error) {
+func (cs *Checkouts) runFresh(ctx context.Context, take func() (*Checkout, error), commit git.Hash, command project.Command) (Result, error) {
 	at, err := take()
 	if failed, ok := errors.AsType[*SetupError](err); ok {
-		if !failed.TimedOut && !failed.LacksTool() && b.differs(ctx, b.Trusted, commit, project.AffectsSetup) {
+		if !failed.TimedOut && !failed.LacksTool() && cs.differs(ctx, cs.Trusted, commit, project.AffectsSetup) {
 			return failed.Result, nil // the change broke the installation
 		}
 		return Result{}, fault.New("mend that command, or set `setup` in makegood.toml", "%w", err)
@@ -128,7 +128,7 @@ func (b *Bench) runFresh(ctx context.Context, take func() (*Checkout, error), co
 		return Result{}, err
 	}
 	defer at.Release()
-	result, err := b.execute(ctx, at.Repo, commit, command)
+	result, err := cs.execute(ctx, at.Repo, commit, command)
 	if err == nil && command.Purpose == project.Format && result.Passed() {
 		var changed []string
 		if changed, err = at.Modified(ctx); len(changed) > 0 {
@@ -141,16 +141,16 @@ func (b *Bench) runFresh(ctx context.Context, take func() (*Checkout, error), co
 // Outside a run nothing says that the machine is still as it was, so results expire.
 const shelfLife = time.Hour
 
-func (b *Bench) recall(path string) (result Result, found bool) {
-	if result, found = b.results[path]; found || b.NoCache {
+func (cs *Checkouts) recall(path string) (result Result, found bool) {
+	if result, found = cs.results[path]; found || cs.NoCache {
 		return result, found
 	}
 	info, err := os.Stat(path)
-	return result, err == nil && (b.job.Run != "" || time.Since(info.ModTime()) < shelfLife) && disk.ReadJSON(path, &result) == nil
+	return result, err == nil && (cs.job.Run != "" || time.Since(info.ModTime()) < shelfLife) && disk.ReadJSON(path, &result) == nil
 }
 
-func (b *Bench) dropExpired() {
-	dir := CacheOf(b.Repo.Private(""))
+func (cs *Checkouts) dropExpired() {
+	dir := CacheOf(cs.Repo.Private(""))
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > shelfLife {
@@ -160,16 +160,16 @@ func (b *Bench) dropExpired() {
 }
 
 // Forget takes a result that proved to be luck out of the cache.
-func (b *Bench) Forget(result Result) {
-	delete(b.results, result.path)
+func (cs *Checkouts) Forget(result Result) {
+	delete(cs.results, result.path)
 	_ = os.Remove(result.path)
 }
 
 // CacheOf is the folder of a run's cached results.
 func CacheOf(run string) string { return filepath.Join(run, ".cache") }
 
-func (b *Bench) cachePath(ctx context.Context, tree git.Hash, command project.Command) (string, error) {
-	copies, err := b.toCopy(ctx)
+func (cs *Checkouts) cachePath(ctx context.Context, tree git.Hash, command project.Command) (string, error) {
+	copies, err := cs.toCopy(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -178,8 +178,8 @@ func (b *Bench) cachePath(ctx context.Context, tree git.Hash, command project.Co
 		return slices.Contains([]string{"PWD", "OLDPWD", "SHLVL", "_"}, name)
 	})
 	slices.Sort(env)
-	key := text.Digest(string(tree), string(command.Purpose), command.Line, b.Command(project.Setup).Line, copies.digest(), text.Digest(env...))
-	return filepath.Join(CacheOf(cmp.Or(b.job.Run, b.Repo.Private(""))), key), nil
+	key := text.Digest(string(tree), string(command.Purpose), command.Line, cs.Command(project.Setup).Line, copies.digest(), text.Digest(env...))
+	return filepath.Join(CacheOf(cmp.Or(cs.job.Run, cs.Repo.Private(""))), key), nil
 }
 
 // logged is a line of commands.jsonl.
@@ -192,13 +192,13 @@ type logged struct {
 	Result
 }
 
-func (b *Bench) execute(ctx context.Context, at git.Repo, commit git.Hash, command project.Command) (Result, error) {
-	secrets, err := b.Secrets(ctx)
+func (cs *Checkouts) execute(ctx context.Context, at git.Repo, commit git.Hash, command project.Command) (Result, error) {
+	secrets, err := cs.Secrets(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	start := time.Now()
-	cmd := proc.Cmd{Args: proc.Sh(command.Line), Dir: at.Dir, Env: b.Env(ctx, at.Dir), Timeout: b.GateTimeout.Duration(), Apart: proc.OwnGroup}
+	cmd := proc.Cmd{Args: proc.Sh(command.Line), Dir: at.Dir, Env: cs.Env(ctx, at.Dir), Timeout: cs.GateTimeout.Duration(), Apart: proc.OwnGroup}
 	if command.Purpose == project.Setup {
 		cmd.Env = append(cmd.Env, "HUSKY=0") // it would write to the git settings that every worktree shares
 	}
@@ -208,17 +208,17 @@ func (b *Bench) execute(ctx context.Context, at git.Repo, commit git.Hash, comma
 		return result, err
 	}
 	result.Seconds = float64(time.Since(start).Milliseconds()) / 1000
-	result.Output = Telling(strings.ReplaceAll(string(secrets.Hide(output)), at.Dir+"/", ""), result.Passed())
-	if b.job.Run == "" {
+	result.Output = Excerpt(strings.ReplaceAll(string(secrets.Hide(output)), at.Dir+"/", ""), result.Passed())
+	if cs.job.Run == "" {
 		return result, nil
 	}
-	return result, disk.Append(filepath.Join(b.job.Dir(), "commands.jsonl"), logged{start.Unix(), command.Purpose, command.Line, command.Source, commit, result})
+	return result, disk.Append(filepath.Join(cs.job.Dir(), "commands.jsonl"), logged{start.Unix(), command.Purpose, command.Line, command.Source, commit, result})
 }
 
 var alarm = text.Pattern(`(?i)\b(fail(ed|ure|s)?|errors?|panic(ked)?|not ok|expected|want|undefined|not found)\b|Error\b|^E  |✖|●|\.\w+:\d+`)
 
-// Telling cuts a command's output down to its end and, if it failed, the first lines that say why.
-func Telling(output string, passed bool) string {
+// Excerpt cuts a command's output down to its end and, if it failed, the first lines that say why.
+func Excerpt(output string, passed bool) string {
 	lines := strings.Split(strings.TrimSpace(text.Plain(strings.ToValidUTF8(output, "?"))), "\n")
 	alarms, last := 40, 15
 	if passed {
@@ -236,6 +236,6 @@ func Telling(output string, passed bool) string {
 }
 
 // RunInWorktree runs command where the job is being built, so that what it changes can be committed.
-func (b *Bench) RunInWorktree(ctx context.Context, command project.Command) (Result, error) {
-	return b.execute(ctx, b.Repo.At(b.job.Worktree), b.job.Head, command)
+func (cs *Checkouts) RunInWorktree(ctx context.Context, command project.Command) (Result, error) {
+	return cs.execute(ctx, cs.Repo.At(cs.job.Worktree), cs.job.Head, command)
 }

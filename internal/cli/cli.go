@@ -16,7 +16,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"makegood/internal/branch"
 	"makegood/internal/config"
 	"makegood/internal/fault"
 	"makegood/internal/git"
@@ -100,15 +99,6 @@ func Say(format string, args ...any) {
 
 // Repo is the checkout that the tool stands in.
 func (t *Tool) Repo() (git.Repo, error) { return git.Open(t.Ctx, "") }
-
-// Integration is the integration branch of the checkout that the tool stands in.
-func (t *Tool) Integration(freshness branch.Freshness) (branch.Integration, error) {
-	repo, err := t.Repo()
-	if err != nil {
-		return branch.Integration{}, err
-	}
-	return branch.Locate(t.Ctx, repo, t.Overrides, freshness)
-}
 
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {

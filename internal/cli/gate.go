@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/git"
@@ -21,20 +20,20 @@ type Range struct {
 	TDD  string `name:"tdd" placeholder:"PATH" help:"The design document that the commits implement."`
 }
 
-// Gate judges the jobs of the pipe, or the range that the flags name.
-func (t *Tool) Gate(r Range, stage job.Stage, work Work) error {
+// Judge works on the jobs of the pipe, or on the range that the flags name.
+func (t *Tool) Judge(r Range, stage job.Stage, kind job.Kind, work Work) error {
 	if r.Base == "" {
 		if r != (Range{}) {
 			return fault.Input("add --base REV, such as --base origin/main", "--head and --tdd need --base")
 		}
-		return t.Pipe(stage, Opened(work))
+		return t.Pipe(stage, kind, Opened(work))
 	}
 	alone := &job.Job{}
-	err := t.Serve([]*job.Job{alone}, stage, func(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-		if err := r.locate(ctx, j); err != nil {
+	err := t.serve([]*job.Job{alone}, stage, kind, func(j *job.Job) (job.Verdict, error) {
+		if err := r.locate(t.Ctx, j); err != nil {
 			return job.Verdict{}, err
 		}
-		return work(ctx, j, overrides)
+		return t.do(j, kind, work)
 	})
 	if verdict := alone.Verdicts[stage]; verdict != nil {
 		tellActions(stage, verdict)

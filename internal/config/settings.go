@@ -35,46 +35,6 @@ type Queue struct {
 	MaxFileDiff       int    `toml:"tdd-max-file-diff" env:"THROUGHLINE_TDD_MAX_FILE_DIFF" default:"300" min:"1" help:"Largest estimate for one file that lint accepts without an exception."`
 }
 
-// Commands are the project's own. Unset means detect; empty means none.
-type Commands struct {
-	Test       *string `toml:"test" env:"CI_CHECKS_TEST_CMD" help:"Runs the tests. Detected; empty for none."`
-	TestOnly   string  `toml:"test-only" help:"Runs only the test files that replace {files}. Used for runs that are expected to fail."`
-	Typecheck  *string `toml:"typecheck" env:"CI_CHECKS_TYPECHECK_CMD" help:"Checks types. Detected; empty for none."`
-	Lint       *string `toml:"lint" env:"CI_CHECKS_LINT_CMD" help:"Runs the linter. Detected; empty for none."`
-	Build      string  `toml:"build" help:"Builds the project."`
-	Coverage   string  `toml:"coverage" help:"Fails when coverage is below your threshold."`
-	Format     string  `toml:"format" help:"Runs the formatter, on the changed files if it holds {files}. As a check it fails if it changes a file."`
-	AllowEmpty bool    `toml:"allow-empty" env:"CI_CHECKS_ALLOW_EMPTY" help:"Accept a project with neither tests nor a type check."`
-	Retries    int     `toml:"checks-retries" env:"THROUGHLINE_CI_CHECKS_RETRIES" default:"1" max:"10" help:"Further runs of a failed check."`
-	Overlap    bool    `toml:"tests-overlap" help:"The project's commands may run in several checkouts at once."`
-}
-
-// Checkouts says how a fresh checkout is made ready.
-type Checkouts struct {
-	Setup    *string  `toml:"setup" help:"Installs dependencies in a fresh checkout; runs again when a manifest or lockfile changes. Detected; empty for none."`
-	SkipDeps bool     `toml:"skip-deps" env:"THROUGHLINE_SKIP_DEPS" help:"Do not run setup."`
-	Copy     []string `toml:"copy" help:"Globs of ignored files, such as .env, to copy from your checkout."`
-	Keep     []string `toml:"keep" help:"Folders of build cache that survive between commits. Cargo's target is kept anyway."`
-}
-
-// Files sorts paths for the test-first proof. These globs win over the built-in ones.
-type Files struct {
-	RequireTestFirst bool     `toml:"require-test-first" env:"THROUGHLINE_REQUIRE_TEST_FIRST" default:"true" help:"Run the test-first gate."`
-	TestFiles        []string `toml:"test-files" help:"Globs of tests, fixtures and test-runner settings, beyond the built-in ones."`
-	SourceFiles      []string `toml:"source-files" help:"Globs that are source even though they look like something else."`
-	OtherFiles       []string `toml:"other-files" help:"Globs that are neither tests nor source."`
-}
-
-// Scope bounds what a change may touch.
-type Scope struct {
-	Tolerance   float64  `toml:"diff-tolerance" env:"THROUGHLINE_STRUCTURAL_DIFF_TOLERANCE" default:"1.6" min:"1" help:"A file may grow to this many times its estimate."`
-	ScopeFloor  int      `toml:"rework-scope-floor" env:"THROUGHLINE_REWORK_SCOPE_FLOOR" default:"60" help:"Lines that any rework may change."`
-	ScopeFactor int      `toml:"rework-scope-factor" env:"THROUGHLINE_REWORK_SCOPE_FACTOR" default:"3" help:"A rework may change this many times the lines that its findings cite."`
-	Allowed     []string `toml:"always-allowed" help:"Globs that need no declaration, beyond lockfiles."`
-	Protected   []string `toml:"protected" help:"Globs that no build may change, beyond its own document and makegood.toml."`
-	Secret      []string `toml:"secret-files" help:"Globs that may be committed only if declared, beyond .env and private keys."`
-}
-
 // Agents says who does the work.
 type Agents struct {
 	BuildModel     string   `toml:"build-model" env:"THROUGHLINE_BUILD_MODEL" help:"Model that writes the code. Any model setting takes a Claude model, codex, codex:MODEL or command:LINE."`
@@ -119,16 +79,6 @@ type Plans struct {
 	Worktree  bool `toml:"worktree" default:"true" help:"Build plans and tasks in a worktree of their own. WORKTREE= overrides it."`
 	ShipAfter bool `toml:"ship" help:"Merge a plan's pull request once its checks pass. SHIP= overrides it."`
 	Repairs   int  `toml:"repairs" default:"2" help:"Repairs for each verification of a plan."`
-}
-
-// Packages scopes a plan's gates in a monorepo. Each command holds {package}.
-type Packages struct {
-	PackagesDir      string `toml:"packages-dir" default:"packages" help:"Folder that holds one folder for each package."`
-	PackageTest      string `toml:"package-test" help:"Runs the tests of {package}. Setting it turns scoping on."`
-	PackageTypecheck string `toml:"package-typecheck" help:"Checks the types of {package}."`
-	PackageLint      string `toml:"package-lint" help:"Lints {package}."`
-	PackageBuild     string `toml:"package-build" help:"Builds {package}."`
-	PackageCoverage  string `toml:"package-coverage" help:"Fails when the coverage of {package} is too low."`
 }
 
 // Tasks tunes the recipe for TASK=. Its generator uses the build model and its evaluator the review model.

@@ -75,7 +75,7 @@ func Examine(ctx context.Context, makeProgram string, overrides config.Overrides
 	if own, err := os.ReadFile(filepath.Join(repo.Dir, config.FileName)); err == nil && overrides.File == "" && text.Decode(own) != text.Decode(committed.Data) {
 		checks = append(checks, Check{"settings", Notice, "your " + config.FileName + " is not the one on " + on.Branch + ", which is the one that counts", "commit and push it, or add CONFIG=" + config.FileName})
 	}
-	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx)}, commands(ctx, on, overrides), documents(ctx, on))
+	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx)}, commands(ctx, on), documents(ctx, on))
 }
 
 var versionNumber = text.Pattern(`(\d+)\.(\d+)`)
@@ -138,8 +138,8 @@ func gh(ctx context.Context) Check {
 	return Check{Name: "gh", Level: Fine, Detail: said}
 }
 
-func commands(ctx context.Context, on branch.Integration, overrides config.Overrides) (checks []Check) {
-	p, err := project.Load(ctx, &job.Job{Place: job.Place{Repo: on.Repo, Base: on.Commit, Head: on.Commit}}, overrides)
+func commands(ctx context.Context, on branch.Integration) (checks []Check) {
+	p, err := project.Load(ctx, &job.Job{Place: job.Place{Repo: on.Repo, Base: on.Commit, Head: on.Commit}}, on.Settings)
 	if err != nil {
 		return []Check{failed("commands", err)}
 	}

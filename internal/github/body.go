@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"makegood/internal/job"
-	"makegood/internal/proof"
+	"makegood/internal/render"
+	"makegood/internal/secret"
 	"makegood/internal/text"
 )
 
@@ -23,7 +24,7 @@ const (
 type dossier struct {
 	jobs    []*job.Job
 	charges []job.Charge
-	secrets text.Secrets
+	secrets secret.Set
 }
 
 // into puts the proof in a body, in place of an earlier one.
@@ -83,7 +84,7 @@ func (d dossier) sections(j *job.Job, longestQuote int) []string {
 	j = d.shown(j, longestQuote)
 	var summary strings.Builder
 	fmt.Fprintf(&summary, "## %s\n\nImplements %s. The gates judged %s; the commit after that, %s, only marks the document implemented. Agents cost %s.\n\n",
-		text.Inline(j.Title), text.Code(j.Path), text.Code(j.Base.Short()+".."+j.Head.Short()), text.Code(j.Flip.Short()), proof.Cost(job.Total(d.charges, j.Slug)))
+		text.Inline(j.Title), text.Code(j.Path), text.Code(j.Base.Short()+".."+j.Head.Short()), text.Code(j.Flip.Short()), render.Cost(job.Total(d.charges, j.Slug)))
 	if below := j.Below(); below != "" {
 		fmt.Fprintf(&summary, "It was built on %s, and is to be merged after that.\n\n", text.Code(below))
 	}
@@ -94,10 +95,10 @@ func (d dossier) sections(j *job.Job, longestQuote int) []string {
 		}
 	}
 	all := []string{summary.String() + "\n"}
-	if coverage := proof.Coverage(j); coverage != "" {
+	if coverage := render.Coverage(j); coverage != "" {
 		all = append(all, "### Requirement coverage\n\nThe reviewer's map, with its citations checked. A gap does not stop the flip; it is for you to judge.\n\n"+coverage)
 	}
-	all = slices.Concat(all, proof.Gates(j))
+	all = slices.Concat(all, render.Gates(j))
 	for i, section := range all {
 		all[i] = defuse(section)
 	}

@@ -13,15 +13,16 @@ import (
 	"pgregory.net/rapid"
 
 	"makegood/internal/job"
+	"makegood/internal/secret"
 	"makegood/internal/text"
 )
 
-const secret = "sk_live_*zebra*|42"
+const password = "sk_live_*zebra*|42"
 
 var pieces = []string{
 	"@", "octocat", "@octocat", "@org/team", "Closes #12", "#", "12", "fixes o/r#3", "Gh-7", "resolves https://github.com/o/r/issues/9",
 	"www.github.com/o/r/pull/9", "&#64;", "&commat;", "&num;", `\`, "`", "```", "~~~", "|", "\n", "\r\n", "\n\n", " ", "\x1b[0m", "\x00", "é",
-	"<img src=x>", "![a](b)", "<!--", "-->", opening + "\n", closing, secret, "sk_live_\x1b[1m*zebra*|42",
+	"<img src=x>", "![a](b)", "<!--", "-->", opening + "\n", closing, password, "sk_live_\x1b[1m*zebra*|42",
 }
 
 func words(t *rapid.T) string {
@@ -29,14 +30,14 @@ func words(t *rapid.T) string {
 }
 
 func anyDossier(t *rapid.T) dossier {
-	d := dossier{secrets: text.Secrets{secret}}
+	d := dossier{secrets: secret.Set{password}}
 	for range rapid.IntRange(1, 3).Draw(t, "jobs") {
 		bulk := strings.Repeat("+ é\n", rapid.SampledFrom([]int{0, 0, 0, 0, 0, 0, 0, 0, 3000, 14000}).Draw(t, "bulk"))
 		j := &job.Job{Place: job.Place{Base: "a", Head: "b", Flip: "c"}}
 		j.Title, j.Path = words(t), "docs/tdd/1.md"
 		j.Add(job.Review, job.Verdict{
 			Status: job.Pass, Reason: words(t), Notes: []string{words(t)},
-			Evidence:   []job.Evidence{{Claim: words(t), Command: words(t), Output: words(t) + bulk, Diff: words(t)}},
+			Proof:      job.Proof{Evidence: []job.Evidence{{Claim: words(t), Command: words(t), Output: words(t) + bulk, Diff: words(t)}}},
 			Findings:   []job.Finding{{Severity: job.Minor, Region: words(t), Summary: words(t)}},
 			Exceptions: []job.Exception{{Kind: job.TestChanged, Commit: "d", Why: words(t), Diff: bulk + words(t)}},
 			Coverage:   []job.Coverage{{Requirement: words(t), Status: job.Gap, Evidence: words(t)}},

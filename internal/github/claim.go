@@ -21,8 +21,8 @@ import (
 
 // Claim confirms a ticket's trigger, swaps it for the label of work in flight,
 // and gives the job all that it needs from GitHub. It is a SKIP if the work is not, or no longer, to be done.
-func Claim(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	d, err := deskOf(ctx, j, overrides)
+func Claim(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	d, err := deskOf(ctx, j, settings)
 	if err != nil {
 		return job.Verdict{}, err
 	}

@@ -38,13 +38,9 @@ func openDesk(ctx context.Context, repo git.Repo, settings *config.Settings) (d 
 	return desk{f, repo, settings, names}, err
 }
 
-func deskOf(ctx context.Context, j *job.Job, overrides config.Overrides) (desk, error) {
+func deskOf(ctx context.Context, j *job.Job, settings *config.Settings) (desk, error) {
 	if j.Ticket == nil {
 		return desk{}, fault.Input("pipe one in from `tdd-github tickets`", "the job is not a ticket")
-	}
-	settings, err := overrides.Load(ctx, j.Repo, j.Integration.Commit)
-	if err != nil {
-		return desk{}, err
 	}
 	return openDesk(ctx, j.Repo, settings)
 }

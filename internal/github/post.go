@@ -15,7 +15,7 @@ import (
 	"makegood/internal/doc"
 	"makegood/internal/git"
 	"makegood/internal/job"
-	"makegood/internal/proof"
+	"makegood/internal/render"
 	"makegood/internal/text"
 	"makegood/internal/ticket"
 )
@@ -29,8 +29,8 @@ type posting struct {
 }
 
 // Post puts the result of a ticket's phase on GitHub, and moves its labels on.
-func Post(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	d, err := deskOf(ctx, j, overrides)
+func Post(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	d, err := deskOf(ctx, j, settings)
 	if err != nil {
 		return job.Verdict{}, err
 	}
@@ -38,7 +38,7 @@ func Post(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verd
 		return job.Verdict{}, err
 	}
 	p := posting{desk: d, Job: j}
-	if p.secrets, err = secretsOf(ctx, j, overrides); err != nil {
+	if p.secrets, err = secretsOf(ctx, j, settings); err != nil {
 		return job.Verdict{}, err
 	}
 	if err := (ticket.Claim{Job: j, Unposted: true}).Save(); err != nil {
@@ -77,9 +77,9 @@ func (d desk) askOf(label ticket.Label, number int) string {
 func checkJudged(j *job.Job) error {
 	t, required := j.Ticket, []job.Stage{job.Scope, job.Checks, job.TestFirst}
 	switch {
-	case !t.Claimed || t.Phase == job.Planning && j.Reports[job.Plan] == "" || t.Phase.Edits() && len(j.Owed) > 0:
+	case !t.Claimed || t.Phase == job.Planning && j.Reports[job.Plan] == "" || t.Phase.Edits() && len(j.OpenFindings) > 0:
 		return job.Say(job.Blocked, "the work on #%d is not finished", t.Number).Then("pipe the job through the stages before this one").Err()
-	case t.Phase == job.Planning || len(j.Owed) > 0:
+	case t.Phase == job.Planning || len(j.OpenFindings) > 0:
 		return nil
 	case t.Phase == job.Reviewing:
 		required = append(required, job.Review)
@@ -121,7 +121,7 @@ func (d desk) giveUp(ctx context.Context, j *job.Job, it *item, cause error) (jo
 func (d desk) escalate(ctx context.Context, j *job.Job, it *item, halt job.Verdict) error {
 	rule, known := ticket.RuleOf(j.Ticket.Phase), *j
 	known.Base, known.Head = j.Integration.Commit, j.Integration.Commit
-	secrets, err := secretsOf(ctx, &known, config.Overrides{Flags: map[string][]string{"copy": d.settings.Copy}})
+	secrets, err := secretsOf(ctx, &known, d.settings)
 	if err != nil {
 		return err
 	}
@@ -140,8 +140,8 @@ func (d desk) escalate(ctx context.Context, j *job.Job, it *item, halt job.Verdi
 var passing = []job.Cause{job.RateLimit, job.UsageLimit, job.Transient}
 
 // Release labels the ticket of a halted job for a person, and says why in a comment. It returns what became of the ticket.
-func Release(ctx context.Context, j *job.Job, overrides config.Overrides) (string, error) {
-	d, err := deskOf(ctx, j, overrides)
+func Release(ctx context.Context, j *job.Job, settings *config.Settings) (string, error) {
+	d, err := deskOf(ctx, j, settings)
 	halt := j.Stopper()
 	if err != nil || halt == nil || !j.Ticket.Claimed || j.Ticket.Operator {
 		return "", err
@@ -190,7 +190,7 @@ func (p posting) plan(ctx context.Context) (string, ticket.Label, error) {
 func (p posting) withChecks(body string) string {
 	before, after := around(body)
 	checks := fmt.Sprintf("## Automated checks\n\nThe gates judged %s.\n\n", text.Code(p.Base.Short()+".."+p.Head.Short()))
-	for _, gate := range proof.Gates(p.shown(p.Job, 2000)) {
+	for _, gate := range render.Gates(p.shown(p.Job, 2000)) {
 		if gate = defuse(gate); len(before+opening+checks+gate+closing+after) >= longestBody {
 			gate, _, _ = strings.Cut(gate, "\n")
 			gate += "\n\n"
@@ -252,8 +252,8 @@ func (p posting) pull(ctx context.Context) (string, ticket.Label, error) {
 }
 
 func (p posting) refresh(ctx context.Context) (string, ticket.Label, error) {
-	if len(p.Owed) > 0 {
-		return "", "", needsPerson("with %s merged in, the %s gate fails, so nothing was pushed: %s", p.Integration.Branch, p.Owed[0].Source, p.Owed[0].Summary).
+	if len(p.OpenFindings) > 0 {
+		return "", "", needsPerson("with %s merged in, the %s gate fails, so nothing was pushed: %s", p.Integration.Branch, p.OpenFindings[0].Source, p.OpenFindings[0].Summary).
 			Then("label it %q to have that mended", p.names.Of(ticket.NeedsRevision)).Err()
 	}
 	if p.Head == p.Ticket.Pushed {

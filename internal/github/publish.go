@@ -12,6 +12,7 @@ import (
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/project"
+	"makegood/internal/secret"
 	"makegood/internal/text"
 )
 
@@ -34,11 +35,11 @@ func (b Branches) once(j *job.Job, stage job.Stage, work func(group []*job.Job) 
 }
 
 // Publish pushes the job's branch and opens its pull request, or adopts the one that it has.
-func (b Branches) Publish(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	return b.once(j, job.Publish, func(group []*job.Job) (job.Verdict, error) { return publish(ctx, group, overrides) })
+func (b Branches) Publish(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	return b.once(j, job.Publish, func(group []*job.Job) (job.Verdict, error) { return publish(ctx, group, settings) })
 }
 
-func publish(ctx context.Context, group []*job.Job, overrides config.Overrides) (job.Verdict, error) {
+func publish(ctx context.Context, group []*job.Job, settings *config.Settings) (job.Verdict, error) {
 	j, flip := group[0], group[len(group)-1].Flip
 	if j.Mode == job.Here {
 		return job.Say(job.Skip, "MODE=here opens no pull request"), nil
@@ -70,7 +71,7 @@ func publish(ctx context.Context, group []*job.Job, overrides config.Overrides) 
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	secrets, err := secretsOf(ctx, j, overrides)
+	secrets, err := secretsOf(ctx, j, settings)
 	if err != nil {
 		return job.Verdict{}, err
 	}
@@ -78,16 +79,16 @@ func publish(ctx context.Context, group []*job.Job, overrides config.Overrides) 
 	return f.settle(ctx, j, flip, existing, pull{Title: d.hide(title), Body: d.into(existing.Body)})
 }
 
-func secretsOf(ctx context.Context, j *job.Job, overrides config.Overrides) (text.Secrets, error) {
-	p, err := project.Load(ctx, j, overrides)
+func secretsOf(ctx context.Context, j *job.Job, settings *config.Settings) (secret.Set, error) {
+	p, err := project.Load(ctx, j, settings)
 	if err != nil {
 		return nil, err
 	}
-	return checkout.NewBench(j, p).Secrets(ctx)
+	return checkout.New(j, p).Secrets(ctx)
 }
 
 // Retarget makes a restacked branch's pull request follow it. A branch that has none gets none.
-func Retarget(ctx context.Context, j *job.Job, _ config.Overrides) (job.Verdict, error) {
+func Retarget(ctx context.Context, j *job.Job, _ *config.Settings) (job.Verdict, error) {
 	if j.Head == "" {
 		return job.Say(job.Skip, "the branch was not restacked"), nil
 	}

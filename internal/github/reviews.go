@@ -116,7 +116,7 @@ func inDiff(patch string, r remark) bool {
 }
 
 func (p posting) review(ctx context.Context) (string, ticket.Label, error) {
-	findings, rulings := p.Owed, ""
+	findings, rulings := p.OpenFindings, ""
 	if review := p.LastReview; review != nil {
 		findings = slices.DeleteFunc(slices.Clone(findings), func(f job.Finding) bool { return f.Source == job.Review })
 		for _, f := range review.Findings {
@@ -128,7 +128,7 @@ func (p posting) review(ctx context.Context) (string, ticket.Label, error) {
 		}
 	}
 	word, next := "approved", ticket.Approved
-	if len(p.Owed) > 0 {
+	if len(p.OpenFindings) > 0 {
 		word, next = "needs revision", ticket.NeedsRevision
 	}
 	remarks, tally := p.remarks(findings)
@@ -141,7 +141,7 @@ func (p posting) review(ctx context.Context) (string, ticket.Label, error) {
 	}
 	switch said = fmt.Sprintf("cycle %d: %s", p.Ticket.Cycle, said); {
 	case next == ticket.NeedsRevision && p.Ticket.Cycle >= p.settings.ReviewCycles:
-		return "", "", needsPerson("after %s, #%d still has %s: %s", text.Count(p.Ticket.Cycle, "review cycle"), p.Ticket.Number, text.Count(len(p.Owed), "blocking finding"), p.Owed[0].Summary).
+		return "", "", needsPerson("after %s, #%d still has %s: %s", text.Count(p.Ticket.Cycle, "review cycle"), p.Ticket.Number, text.Count(len(p.OpenFindings), "blocking finding"), p.OpenFindings[0].Summary).
 			Then("settle it yourself, or label it %q for one more cycle", p.names.Of(ticket.NeedsRevision)).Err()
 	case next == ticket.Approved && p.it.HeadRefOid != p.Head:
 		return said + ", but more has been pushed since", ticket.ReadyForReview, nil

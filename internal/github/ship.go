@@ -32,12 +32,8 @@ type shipment struct {
 }
 
 // Ship merges the job's flip once that commit's checks are green, and deletes its branch. Only a merge is a PASS.
-func (b Branches) Ship(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func (b Branches) Ship(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	return b.once(j, job.Ship, func(group []*job.Job) (job.Verdict, error) {
-		settings, err := overrides.Load(ctx, j.Repo, j.Base)
-		if err != nil {
-			return job.Verdict{}, err
-		}
 		f, absent, err := findForge(ctx, j.Repo)
 		if j.Mode == job.Here {
 			absent = "MODE=here opens no pull request"

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"makegood/internal/branch"
-	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/job"
@@ -19,10 +18,9 @@ import (
 
 // Board is the open issues and pull requests that are assigned to the operator.
 type Board struct {
-	On        branch.Integration
-	Overrides config.Overrides
-	Make      string // how the user calls make, for advice
-	Tell      func(format string, args ...any)
+	On   branch.Integration
+	Make string // how the user calls make, for advice
+	Tell func(format string, args ...any)
 
 	desk
 	cards []card
@@ -170,7 +168,7 @@ func (b *Board) finishPosting(ctx context.Context) (stuck map[int]error, err err
 	for _, c := range b.cards {
 		if claim, inFlight := ticket.ClaimOn(b.repo, c.Number, c.labels); inFlight && claim.Unposted {
 			claim.Job.Repo, tried = b.repo, true
-			verdict, err := Post(ctx, claim.Job, b.Overrides)
+			verdict, err := Post(ctx, claim.Job, b.On.Settings)
 			if stuck[c.issue] = err; err != nil {
 				b.Tell("#%d is still not posted: %v", c.Number, err)
 			} else {

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/git"
 )
@@ -22,6 +21,7 @@ type Job struct {
 	Step     *Step              `json:"step,omitempty"`    // set while Base..Head is only part of the build
 	Attempt  *Attempt           `json:"attempt,omitempty"` // set while a rework is under way
 	Verdicts map[Stage]*Verdict `json:"verdicts,omitempty"`
+	Judged   string             `json:"judged,omitempty"`   // the range on which make has seen every gate pass
 	Recorded []Stage            `json:"recorded,omitempty"` // verdicts that the run record already holds
 
 	foreign map[string]json.RawMessage
@@ -44,24 +44,26 @@ type Place struct {
 	Head        git.Hash  `json:"head,omitempty"`
 	Flip        git.Hash  `json:"flip,omitempty"`
 	PullRequest string    `json:"pr_url,omitempty"`
+	Published   bool      `json:"published,omitempty"` // or found to have nowhere to go
+	Shipped     bool      `json:"shipped,omitempty"`
 	Ticket      *Ticket   `json:"ticket,omitempty"`
-	Theirs      []string  `json:"users_changes,omitempty"` // files that the user had changed, in mode "here"
+	UserChanges []string  `json:"users_changes,omitempty"` // files that the user had changed, in mode "here"
 }
 
 // Progress is what earlier stages hand on to later ones.
 type Progress struct {
-	Workings
-	Built      bool      `json:"built,omitempty"`
-	Cleared    []Cleared `json:"cleared_step_log,omitempty"`
-	Blocks     []Block   `json:"step_block_log,omitempty"`
-	Announced  *Step     `json:"announced,omitempty"` // steps that the builder finished and nobody has judged
-	Waivers    []Waiver  `json:"waivers,omitempty"`
-	Authors    []string  `json:"authors,omitempty"`  // models that wrote the code, as the client named them
-	Owed       []Finding `json:"owed,omitempty"`     // halting findings that no gate will raise again
-	Fixed      []Finding `json:"fixed,omitempty"`    // what reworks were told to fix since the last review
-	Unmerged   bool      `json:"unmerged,omitempty"` // the base conflicts with the branch, which a rework must resolve
-	Lessons    []Lesson  `json:"lessons,omitempty"`
-	LastReview *Verdict  `json:"last_review,omitempty"`
+	Handoff
+	Built        bool      `json:"built,omitempty"`
+	Cleared      []Cleared `json:"cleared_step_log,omitempty"`
+	Blocks       []Block   `json:"step_block_log,omitempty"`
+	Announced    *Step     `json:"announced,omitempty"` // steps that the builder finished and nobody has judged
+	Waivers      []Waiver  `json:"waivers,omitempty"`
+	Authors      []string  `json:"authors,omitempty"`  // models that wrote the code, as the client named them
+	OpenFindings []Finding `json:"owed,omitempty"`     // halting findings that no gate will raise again
+	Fixed        []Finding `json:"fixed,omitempty"`    // what reworks were told to fix since the last review
+	Unmerged     bool      `json:"unmerged,omitempty"` // the base conflicts with the branch, which a rework must resolve
+	Lessons      []Lesson  `json:"lessons,omitempty"`
+	LastReview   *Verdict  `json:"last_review,omitempty"`
 }
 
 // Step is one or more steps, and the commits From..Commit that hold them.
@@ -109,13 +111,13 @@ type Attempt struct {
 	Findings []Finding `json:"findings"`
 }
 
-// Cap is how many lines the attempt may change.
-func (a Attempt) Cap(limits config.Scope) int {
+// CitedLines is how many lines the findings say that their fixes will change.
+func (a Attempt) CitedLines() int {
 	cited := 0
 	for _, finding := range a.Findings {
 		cited += finding.Lines
 	}
-	return max(limits.ScopeFloor, limits.ScopeFactor*cited)
+	return cited
 }
 
 // Mode says how the jobs of a queue share branches.
@@ -230,6 +232,19 @@ func (j *Job) Outcome() Status {
 		return stopper.Status
 	}
 	return Pass
+}
+
+// Gates lists the gates that have a verdict.
+func (j *Job) Gates() []Stage {
+	return slices.DeleteFunc(j.Stages(), func(stage Stage) bool { return j.Verdicts[stage].Kind != Gate })
+}
+
+// RequireJudged halts unless make has seen every gate pass on the job's base and head, a project's own gates included.
+func (j *Job) RequireJudged() error {
+	if j.Judged == Range(j.Base, j.Head) {
+		return nil
+	}
+	return Say(Blocked, "not every gate has passed on %s", j.Head.Short()).Then("mend what stopped the gate").Err()
 }
 
 // RequirePassed halts unless each of the gates has passed on the job's base and head.

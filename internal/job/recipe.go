@@ -34,10 +34,11 @@ func (r Route) Agents() []Stage {
 
 // Options is what the user asked of a plan or a task.
 type Options struct {
-	Recipe       Recipe       `json:"recipe,omitempty"`
+	Recipe       Recipe `json:"recipe,omitempty"`
+	Traits       `json:"traits,omitzero"`
 	Route        Route        `json:"route,omitempty"`
 	Context      []Attachment `json:"context,omitempty"`
-	Scope        []string     `json:"package_scope,omitempty"` // the gates' scope, which grows with the change
+	PackageScope []string     `json:"package_scope,omitempty"` // the gates' scope, which grows with the change
 	ScopeSource  string       `json:"package_scope_source,omitempty"`
 	SkipRefactor bool         `json:"skip_refactor,omitempty"`
 	Ship         bool         `json:"ship,omitempty"`
@@ -49,8 +50,8 @@ type Attachment struct {
 	Text string `json:"text"`
 }
 
-// Workings is the progress of a recipe in which the runner commits and agents hand each other reports.
-type Workings struct {
+// Handoff is the progress of a recipe in which the runner commits and agents hand each other reports.
+type Handoff struct {
 	Checkpoint Stage            `json:"checkpoint,omitempty"` // the last stage that wrote; each has its own gates and budget
 	Approved   git.Hash         `json:"approved_tests,omitempty"`
 	Commits    []Commit         `json:"commits,omitempty"`
@@ -63,7 +64,7 @@ type Workings struct {
 }
 
 // Keep notes what an agent reported.
-func (w *Workings) Keep(stage Stage, report string) {
+func (w *Handoff) Keep(stage Stage, report string) {
 	if w.Reports == nil {
 		w.Reports = map[Stage]string{}
 	}
@@ -90,7 +91,7 @@ type Scores [4]int
 var Dimensions = [4]string{"Convention", "Tests", "Patterns", "Completeness"}
 
 // Stagnant names the dimensions that were short of 3 and did not rise in the last evaluation.
-func (w Workings) Stagnant() (names []string) {
+func (w Handoff) Stagnant() (names []string) {
 	for i, name := range Dimensions {
 		if n := len(w.Scores); n > 1 && w.Scores[n-1][i] < 3 && w.Scores[n-1][i] <= w.Scores[n-2][i] {
 			names = append(names, name)

@@ -43,6 +43,7 @@ func (j *Job) decode(line []byte) error {
 	if j.Slug == "" && j.Base == "" {
 		return errors.New("it has neither a slug nor a base")
 	}
+	j.FillTraits()
 	for stage, verdict := range j.Verdicts {
 		if verdict == nil || stage == "" || strings.ContainsAny(string(stage), "/\x00") {
 			return errors.New("a verdict is null or badly named")

@@ -46,7 +46,7 @@ var (
 
 	otherFiles = strings.Fields(`*.{md,mdx,rst,adoc,png,jpg,jpeg,gif,svg,ico,pdf} doc/** .github/** .circleci/** .vscode/** .idea/** .changeset/**
 		.git* .editorconfig .*ignore .golangci.* .eslintrc* eslint.config.* .prettierrc* /.*.{yml,yaml,toml,json} .mailmap .flake8 .coveragerc .pylintrc .husky/** .devcontainer/**
-		mkdocs.yml codecov.yml renovate.json{,5} CITATION.cff example{,s}/** benchmark{,s}/** benches/** *.bench.* makegood.toml
+		mkdocs.yml codecov.yml renovate.json{,5} CITATION.cff example{,s}/** benchmark{,s}/** benches/** *.checkouts.* makegood.toml
 		{LICENSE,LICENCE,COPYING,NOTICE,AUTHORS,CONTRIBUTORS,CODEOWNERS,CHANGELOG,CHANGES,HISTORY,NEWS,NOTES,TODO,README}{,.txt} LICEN{S,C}E-*`)
 	docPackages = strings.Fields(`doc/** docs/**`)
 	codeEndings = strings.Fields(`.go .py .js .jsx .mjs .cjs .ts .tsx .mts .cts .rs .c .h .cc .cpp .hpp .java .kt .scala .groovy .cs .swift .rb .php

@@ -18,7 +18,7 @@ var namesByKind = map[Kind]string{
 	TestCode: "calc_test.go test_calc.py calc.spec.ts calc-test.js CalcTest.java calc.bats conftest.py jest.config.js run-tests.sh tests/helper.py",
 	TestData: "testdata/a.go fixtures/package.json tests/input.txt a.golden __snapshots__/a.snap",
 	Manifest: "go.mod package.json yarn.lock Cargo.toml Makefile rules.mk requirements-dev.txt",
-	Other:    "README.md LICENSE logo.png .gitignore calc.bench.ts",
+	Other:    "README.md LICENSE logo.png .gitignore calc.checkouts.ts",
 }
 
 var plainFolder = rapid.Custom(func(t *rapid.T) string {

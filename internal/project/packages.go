@@ -23,7 +23,7 @@ func PackageOf(packages config.Packages, file string) string {
 // narrow fits the commands to the job's change: the formatter to its files and,
 // for a plan in a monorepo, the checks to its packages.
 func (p *Project) narrow(ctx context.Context, j *job.Job) error {
-	scoped := j.Recipe == job.PlanRecipe && p.PackageTest != ""
+	scoped := j.ScopesPackages && p.PackageTest != ""
 	if !scoped && !strings.Contains(p.Format, "{files}") {
 		return nil
 	}
@@ -32,7 +32,7 @@ func (p *Project) narrow(ctx context.Context, j *job.Job) error {
 		return err
 	}
 	var files []string
-	packages := slices.Clone(j.Scope)
+	packages := slices.Clone(j.PackageScope)
 	for _, change := range changes {
 		if change.New.IsRegular() {
 			files = append(files, change.Path)

@@ -56,12 +56,8 @@ type Project struct {
 }
 
 // Load reads the job's project from its trusted commit.
-func Load(ctx context.Context, j *job.Job, overrides config.Overrides) (*Project, error) {
+func Load(ctx context.Context, j *job.Job, settings *config.Settings) (*Project, error) {
 	files, err := rootFiles(ctx, j)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := overrides.Apply(files[config.FileName].Data)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +77,7 @@ func Load(ctx context.Context, j *job.Job, overrides config.Overrides) (*Project
 	return p, p.narrow(ctx, j)
 }
 
-// rootFiles reads the settings and the telling files of the trusted commit. Every
+// rootFiles reads the telling files of the trusted commit. Every
 // stage of a job asks for the same ones, so in a run the first keeps them for the rest.
 func rootFiles(ctx context.Context, j *job.Job) (files map[string]git.Object, err error) {
 	const worthKeeping = 32 << 10 // git reads a large lockfile faster than JSON does
@@ -89,7 +85,7 @@ func rootFiles(ctx context.Context, j *job.Job) (files map[string]git.Object, er
 	if j.Run != "" && disk.ReadJSON(kept, &files) == nil {
 		return files, nil
 	}
-	files, err = j.Repo.Files(ctx, j.Trusted(), append(markers, config.FileName)...)
+	files, err = j.Repo.Files(ctx, j.Trusted(), markers...)
 	size := 0
 	for _, file := range files {
 		size += len(file.Data)

@@ -202,13 +202,13 @@ func scopePackages(ctx context.Context, on branch.Integration, j *job.Job, asked
 	}
 	switch {
 	case len(asked) > 0:
-		j.Scope, j.ScopeSource = asked, "PACKAGES"
+		j.PackageScope, j.ScopeSource = asked, "PACKAGES"
 	case len(j.Packages) > 0:
-		j.Scope, j.ScopeSource = j.Packages, "front matter"
+		j.PackageScope, j.ScopeSource = j.Packages, "front matter"
 	default:
-		j.Scope, j.ScopeSource = mentioned, "the files of the plan and the change"
+		j.PackageScope, j.ScopeSource = mentioned, "the files of the plan and the change"
 	}
-	for _, name := range j.Scope {
+	for _, name := range j.PackageScope {
 		if !slices.Contains(known, name) && !slices.Contains(mentioned, name) {
 			return fault.Input("did you mean "+text.Nearest(name, known)+"?", "%s names the package %q, which is not in %s", j.ScopeSource, name, on.PackagesDir)
 		}

@@ -41,6 +41,9 @@ func (r *Run) Job(e *Entry) (*job.Job, error) {
 		}
 	}
 	j.Recorded = j.Stages()
+	if r.judged(e) {
+		j.Judged = e.rangeName()
+	}
 	return j, nil
 }
 
@@ -103,7 +106,7 @@ func (r *Run) Jobs() (jobs []*job.Job, err error) {
 func (r *Run) prepare(e *Entry, j *job.Job, stage job.Stage) (*job.Job, error) {
 	switch {
 	case stage == job.Rework && e.Attempt == nil:
-		e.Attempt = &job.Attempt{Number: len(e.Reworks) + 1, From: e.Head, Findings: append(j.Halting(), e.Owed...)}
+		e.Attempt = &job.Attempt{Number: len(e.Reworks) + 1, From: e.Head, Findings: append(j.Halting(), e.OpenFindings...)}
 		if len(e.Attempt.Findings) == 0 {
 			return nil, fault.Input("run-state decide says what comes next", "%s has no finding to rework", e.Slug)
 		}

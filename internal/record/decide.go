@@ -25,16 +25,16 @@ const (
 
 // Facts is all that a decision rests on.
 type Facts struct {
-	Halted   bool
-	Attempt  bool        // a rework is open
-	Rejected bool        // and it overran its scope
-	Unmerged bool        // the base conflicts with the branch
-	Failed   []job.Stage // gates that failed on the head
-	Judged   bool        // every gate passed on the head
-	Owed     int         // findings that no gate will raise
-	Stuck    bool        // the last rework did not lower the number of blockers, in a recipe that stops for that
-	Spent    int
-	Budget   int
+	Halted       bool
+	Attempt      bool        // a rework is open
+	Rejected     bool        // and it overran its scope
+	Unmerged     bool        // the base conflicts with the branch
+	Failed       []job.Stage // gates that failed on the head
+	Judged       bool        // every gate passed on the head
+	OpenFindings int         // findings that no gate will raise
+	Stuck        bool        // the last rework did not lower the number of blockers, in a recipe that stops for that
+	Spent        int
+	Budget       int
 }
 
 // Decide is the whole policy of the rework loop. A cause comes with a Stop that is not yet recorded.
@@ -48,7 +48,7 @@ func Decide(f Facts) (Action, job.Cause) {
 		return Fix, ""
 	case !wrong && !f.Judged:
 		return Judge, ""
-	case !wrong && f.Owed == 0:
+	case !wrong && f.OpenFindings == 0:
 		return Flip, ""
 	case f.Stuck:
 		return Stop, job.Stuck
@@ -84,9 +84,9 @@ func (r *Run) Next(ctx context.Context, slug string) (decision Decision, _ *Entr
 		facts := Facts{
 			Halted: e.Halted(), Attempt: e.Attempt != nil, Rejected: e.Rejected, Unmerged: e.Unmerged,
 			Failed: slices.DeleteFunc(j.Stages(), func(stage job.Stage) bool { return j.Verdicts[stage].Status != job.Fail }),
-			Judged: r.judged(e), Owed: len(e.Owed), Spent: e.spent(), Budget: r.Config.Rework.Max,
+			Judged: r.judged(e), OpenFindings: len(e.OpenFindings), Spent: e.spent(), Budget: r.Config.Rework.Max,
 		}
-		open := append(j.Halting(), e.Owed...)
+		open := append(j.Halting(), e.OpenFindings...)
 		// A count from the checks says nothing about one from the evaluator.
 		if n := len(e.Reworks); e.Recipe == job.TaskRecipe && facts.Spent > 0 && len(open) > 0 {
 			facts.Stuck = !e.Reworks[n-1].Asked() && e.Reworks[n-1].Gate == string(open[0].Source) && len(open) >= e.Reworks[n-1].Blockers

@@ -30,9 +30,9 @@ func TestDecide(t *testing.T) {
 		"the last attempt is still judged":       {Facts{Spent: 3, Budget: 3}, Judge, ""},
 		"the last attempt may still be flipped":  {Facts{Judged: true, Spent: 3, Budget: 3}, Flip, ""},
 		"a failed gate is reworked":              {Facts{Failed: review, Spent: 2, Budget: 3}, Fix, ""},
-		"an owed finding waits for the gates":    {Facts{Owed: 1, Budget: 3}, Judge, ""},
-		"an owed finding holds up the flip":      {Facts{Judged: true, Owed: 1, Budget: 3}, Fix, ""},
-		"a conflict is reworked before any gate": {Facts{Unmerged: true, Owed: 1, Budget: 3}, Fix, ""},
+		"an owed finding waits for the gates":    {Facts{OpenFindings: 1, Budget: 3}, Judge, ""},
+		"an owed finding holds up the flip":      {Facts{Judged: true, OpenFindings: 1, Budget: 3}, Fix, ""},
+		"a conflict is reworked before any gate": {Facts{Unmerged: true, OpenFindings: 1, Budget: 3}, Fix, ""},
 		"an attempt that was paid for goes on":   {Facts{Attempt: true, Failed: review, Spent: 3, Budget: 3}, Fix, ""},
 		"a halt stops an open attempt":           {Facts{Halted: true, Attempt: true, Budget: 3}, Stop, ""},
 		"a halt stops a head that passed":        {Facts{Halted: true, Judged: true, Budget: 3}, Stop, ""},
@@ -41,7 +41,7 @@ func TestDecide(t *testing.T) {
 		"the budget is spent on red checks":      {Facts{Failed: checks, Spent: 3, Budget: 3}, Stop, job.RedChecks},
 		"the budget was lowered since":           {Facts{Failed: review, Spent: 3, Budget: 1}, Stop, job.BudgetExhausted},
 		"blockers that do not fall end it early": {Facts{Failed: review, Stuck: true, Spent: 1, Budget: 3}, Stop, job.Stuck},
-		"there is no budget":                     {Facts{Judged: true, Owed: 1}, Stop, job.BudgetExhausted},
+		"there is no budget":                     {Facts{Judged: true, OpenFindings: 1}, Stop, job.BudgetExhausted},
 	} {
 		if action, cause := Decide(c.facts); action != c.action || cause != c.cause {
 			t.Errorf("%s: got %s %q, want %s %q", name, action, cause, c.action, c.cause)
@@ -56,10 +56,10 @@ func TestOnlyACleanHeadIsFlipped(t *testing.T) {
 		seldom := func(name string) bool { return rapid.IntRange(0, 4).Draw(t, name) == 4 }
 		f := Facts{
 			Halted: seldom("halted"), Attempt: seldom("attempt"), Rejected: seldom("rejected"), Unmerged: seldom("unmerged"),
-			Failed: failures.Draw(t, "failed"), Judged: !seldom("unjudged"), Owed: rapid.IntRange(0, 1).Draw(t, "owed"),
+			Failed: failures.Draw(t, "failed"), Judged: !seldom("unjudged"), OpenFindings: rapid.IntRange(0, 1).Draw(t, "owed"),
 			Spent: rapid.IntRange(0, 4).Draw(t, "spent"), Budget: rapid.IntRange(0, 4).Draw(t, "budget"),
 		}
-		clean := f.Judged && len(f.Failed)+f.Owed == 0 && !f.Halted && !f.Attempt && !f.Rejected && !f.Unmerged
+		clean := f.Judged && len(f.Failed)+f.OpenFindings == 0 && !f.Halted && !f.Attempt && !f.Rejected && !f.Unmerged
 		if action, _ := Decide(f); clean != (action == Flip) {
 			t.Fatalf("%+v gives %s", f, action)
 		}
@@ -69,7 +69,7 @@ func TestOnlyACleanHeadIsFlipped(t *testing.T) {
 // Whatever gates and agents do, the loop ends, within its budget, and says why if it did not flip.
 func TestTheLoopEnds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f := Facts{Budget: rapid.IntRange(0, 5).Draw(t, "budget"), Owed: rapid.IntRange(0, 2).Draw(t, "owed")}
+		f := Facts{Budget: rapid.IntRange(0, 5).Draw(t, "budget"), OpenFindings: rapid.IntRange(0, 2).Draw(t, "owed")}
 		for range 2*f.Budget + 2 {
 			switch action, cause := Decide(f); action {
 			case Judge:
@@ -81,7 +81,7 @@ func TestTheLoopEnds(t *testing.T) {
 				}
 				switch rapid.SampledFrom([]string{"shipped", "empty", "rejected"}).Draw(t, "attempt") {
 				case "shipped":
-					f.Failed, f.Judged, f.Owed = nil, false, 0
+					f.Failed, f.Judged, f.OpenFindings = nil, false, 0
 				case "rejected":
 					f.Attempt, f.Rejected, f.Halted = true, true, true
 				}

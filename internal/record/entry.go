@@ -42,15 +42,13 @@ type Entry struct {
 	job.Progress
 	Halt
 
-	Passed    []job.Stage    `json:"gates_completed,omitempty"` // on the current head
-	Published bool           `json:"published,omitempty"`       // or found to have nowhere to go
-	Shipped   bool           `json:"shipped,omitempty"`
-	Attempt   *job.Attempt   `json:"attempt,omitempty"`
-	Rejected  bool           `json:"attempt_rejected,omitempty"`
-	Attempts  map[string]int `json:"rework_attempts,omitempty"`
-	Reworks   []Rework       `json:"rework_log,omitempty"`
-	Findings  []Logged       `json:"findings,omitempty"`
-	Decided   string         `json:"decided,omitempty"` // what was last decided, and on what
+	Passed   []job.Stage    `json:"gates_completed,omitempty"` // on the current head
+	Attempt  *job.Attempt   `json:"attempt,omitempty"`
+	Rejected bool           `json:"attempt_rejected,omitempty"`
+	Attempts map[string]int `json:"rework_attempts,omitempty"`
+	Reworks  []Rework       `json:"rework_log,omitempty"`
+	Findings []Logged       `json:"findings,omitempty"`
+	Decided  string         `json:"decided,omitempty"` // what was last decided, and on what
 }
 
 // Halt is why a job stopped. It is empty while the job may go on.

@@ -179,7 +179,7 @@ func (r *Run) reopen(ctx context.Context, e *Entry, recovering bool) error {
 	stale := []string{r.Path(e.Slug, "halt.json"), j.StopFile(), j.NoticeFile()}
 	if e.Flip == "" {
 		// A flip that was made and not recorded is still a flip; merging on top of it would undo the proof.
-		if r.judged(e) && len(e.Owed) == 0 {
+		if r.judged(e) && len(e.OpenFindings) == 0 {
 			e.Flip = branch.FlipOn(ctx, j)
 		}
 		if e.Flip == "" {
@@ -208,8 +208,8 @@ func (r *Run) reopen(ctx context.Context, e *Entry, recovering bool) error {
 				stale = append(stale, r.verdictPath(j, stage))
 			}
 		}
-		if len(e.Owed) > 0 && !e.Unmerged { // they may have been mended by hand, which only a review can tell
-			e.Fixed, e.Owed = append(e.Fixed, e.Owed...), nil
+		if len(e.OpenFindings) > 0 && !e.Unmerged { // they may have been mended by hand, which only a review can tell
+			e.Fixed, e.OpenFindings = append(e.Fixed, e.OpenFindings...), nil
 			stale = append(stale, r.Path(e.Slug, e.rangeName(), "review.json"))
 		}
 		e.forgive()

@@ -187,6 +187,7 @@ func (r *Run) Entry(slug string) (*Entry, error) {
 	e := &Entry{}
 	err := read(r.statePath(slug), e, &e.Schema)
 	e.Run, e.Repo = r.Dir, r.Repo
+	e.FillTraits()
 	return e, err
 }
 

@@ -55,7 +55,8 @@ func Start(ctx context.Context, jobs []*job.Job, overrides config.Overrides, mak
 
 func (r *Run) enrol(j *job.Job, published bool) error {
 	r.Slugs, r.Total = append(r.Slugs, j.Slug), len(r.Slugs)+1
-	e := &Entry{Schema: Schema, Slug: j.Slug, Path: j.Path, Title: j.Title, Position: r.Total, Steps: len(j.Steps), Status: Pending, Place: j.Place, Progress: j.Progress, Published: published}
+	e := &Entry{Schema: Schema, Slug: j.Slug, Path: j.Path, Title: j.Title, Position: r.Total, Steps: len(j.Steps), Status: Pending, Place: j.Place, Progress: j.Progress}
+	e.Published = published
 	return errors.Join(disk.WriteJSON(r.documentPath(j.Slug), j.Document), r.write(e))
 }
 

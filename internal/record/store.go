@@ -106,7 +106,7 @@ func (r *Run) foldStep(ctx context.Context, e *Entry, j *job.Job) error {
 	case e.Announced == nil:
 		e.Waivers, e.Authors = j.Waivers, j.Authors
 	case stopper == nil || stopper.Reworkable():
-		e.Announced, e.Owed = nil, append(e.Owed, j.Halting()...)
+		e.Announced, e.OpenFindings = nil, append(e.OpenFindings, j.Halting()...)
 	default:
 		return r.halt(ctx, e, job.StepReview, stopper.Copy())
 	}
@@ -138,10 +138,10 @@ func (r *Run) fold(ctx context.Context, e *Entry, j *job.Job, stage job.Stage) e
 			foldRework(e, j, stage, verdict)
 		}
 		if verdict.Status.OK() {
-			e.Head, e.Built, e.Authors, e.Workings, e.Scope = j.Head, true, j.Authors, j.Workings, j.Scope
+			e.Head, e.Built, e.Authors, e.Handoff, e.PackageScope = j.Head, true, j.Authors, j.Handoff, j.PackageScope
 		}
 	case job.Criteria, job.Investigate, job.Challenge, job.Plan:
-		e.Workings = j.Workings
+		e.Handoff = j.Handoff
 	case job.Evaluate:
 		if e.log("review", stage, verdict.Findings); verdict.Scores != nil {
 			e.Scores = append(e.Scores, *verdict.Scores)
@@ -187,7 +187,7 @@ func (r *Run) foldOpen(e *Entry, j *job.Job, verdict *job.Verdict) error {
 	if !verdict.Status.OK() && j.Base == "" {
 		return nil
 	}
-	e.Place, e.Attempt, e.Owed, e.Unmerged = j.Place, j.Attempt, j.Owed, j.Unmerged
+	e.Place, e.Attempt, e.OpenFindings, e.Unmerged = j.Place, j.Attempt, j.OpenFindings, j.Unmerged
 	e.Title, e.Steps = j.Title, len(j.Steps)
 	var kept doc.Document
 	if disk.ReadJSON(r.documentPath(e.Slug), &kept) == nil && kept.Text == j.Text {
@@ -237,7 +237,7 @@ func foldRework(e *Entry, j *job.Job, stage job.Stage, verdict *job.Verdict) {
 		}
 		e.Fixed = append(e.Fixed, e.Attempt.Findings...)
 		if e.Head, e.Waivers, e.Unmerged, e.Attempt = j.Head, j.Waivers, j.Unmerged, nil; !e.Unmerged {
-			e.Owed = nil
+			e.OpenFindings = nil
 		}
 	}
 }

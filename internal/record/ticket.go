@@ -77,7 +77,7 @@ func (r *Run) foldTicket(e *Entry, j *job.Job, stage job.Stage, verdict *job.Ver
 
 // On a pull request, what the gates found is posted rather than reworked.
 func oweFailures(j *job.Job) {
-	j.Owed, j.LastReview = append(j.Owed, j.Halting()...), j.Verdicts[job.Review]
+	j.OpenFindings, j.LastReview = append(j.OpenFindings, j.Halting()...), j.Verdicts[job.Review]
 	for _, stage := range j.Stages() {
 		if j.Verdicts[stage].Status == job.Fail {
 			delete(j.Verdicts, stage)

@@ -14,8 +14,8 @@ import (
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
-	"makegood/internal/proof"
 	"makegood/internal/record"
+	"makegood/internal/render"
 	"makegood/internal/reply"
 	"makegood/internal/text"
 )
@@ -72,12 +72,12 @@ func (r *Report) saveAuditTrail() error {
 	}
 	out.WriteString("## Findings\n\n")
 	for _, f := range e.Findings {
-		out.WriteString(proof.Findings([]job.Finding{f.Finding}))
+		out.WriteString(render.Findings([]job.Finding{f.Finding}))
 	}
 	for _, lesson := range e.Shared {
 		fmt.Fprintf(&out, "- Shared learning: %s\n", words(lesson))
 	}
-	out.WriteString("\n## Last round\n\n" + strings.Join(proof.Gates(j), ""))
+	out.WriteString("\n## Last round\n\n" + strings.Join(render.Gates(j), ""))
 	r.writeMetrics(&out, e)
 	return disk.Write(r.auditPath(), []byte(out.String()))
 }

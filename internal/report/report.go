@@ -12,8 +12,8 @@ import (
 	"makegood/internal/job"
 	"makegood/internal/learnings"
 	"makegood/internal/pick"
-	"makegood/internal/proof"
 	"makegood/internal/record"
+	"makegood/internal/render"
 	"makegood/internal/text"
 )
 
@@ -169,14 +169,14 @@ func (r *Report) writeJob(out *strings.Builder, e *record.Entry, j *job.Job) {
 	out.WriteString("\n\n")
 	if e.Halted() {
 		halt := r.runs[e].HaltVerdict(e)
-		out.WriteString(proof.Gate("halted at "+cmp.Or(e.Stage, job.Open), &halt))
+		out.WriteString(render.Gate("halted at "+cmp.Or(e.Stage, job.Open), &halt))
 	}
 	if e.Recipe != job.DocumentRecipe {
 		r.writeSteps(out, e)
 	}
-	out.WriteString(strings.Join(proof.Gates(j), ""))
-	if len(e.Owed) > 0 {
-		out.WriteString("### Open findings from the build\n\n" + proof.Findings(e.Owed) + "\n")
+	out.WriteString(strings.Join(render.Gates(j), ""))
+	if len(e.OpenFindings) > 0 {
+		out.WriteString("### Open findings from the build\n\n" + render.Findings(e.OpenFindings) + "\n")
 	}
 	if len(e.Blocks) > 0 {
 		out.WriteString("### Steps that were sent back\n\n")
@@ -197,7 +197,7 @@ func (r *Report) writeJob(out *strings.Builder, e *record.Entry, j *job.Job) {
 			fmt.Fprintf(out, "The learning %s (%s) recurred, although the builder was told of it.\n\n", lesson.ID, words(lesson.Class))
 		}
 	}
-	if coverage := proof.Coverage(j); coverage != "" && j.Verdicts[job.Review].Status.OK() {
+	if coverage := render.Coverage(j); coverage != "" && j.Verdicts[job.Review].Status.OK() {
 		fmt.Fprintf(out, "## Per-requirement coverage (%s, FR-78 — reported, advisory)\n\n%s", words(e.Slug), coverage)
 	}
 }

@@ -19,20 +19,20 @@ type buildFacts struct {
 }
 
 // Build has an agent implement the document, step by step.
-func (r Roles) Build(ctx context.Context, j *job.Job, overrides config.Overrides) (verdict job.Verdict, err error) {
-	bench, err := open(ctx, j, overrides)
+func (r Roles) Build(ctx context.Context, j *job.Job, settings *config.Settings) (verdict job.Verdict, err error) {
+	checkouts, err := open(ctx, j, settings)
 	if err != nil {
 		return verdict, err
 	}
-	c, err := r.author(ctx, bench, agent.Brief{
-		Job: j, Role: job.Build, Model: bench.Builder(), Memory: "build-" + text.Digest(j.Text),
-		Prompt: func() (string, error) { return buildPrompt(ctx, j, bench) },
+	c, err := r.author(ctx, checkouts, agent.Brief{
+		Job: j, Role: job.Build, Model: checkouts.Builder(), Memory: "build-" + text.Digest(j.Text),
+		Prompt: func() (string, error) { return buildPrompt(ctx, j, checkouts) },
 	})
 	if err != nil {
 		return verdict, err
 	}
 	defer c.Close(&verdict, &err)
-	steps := &handshake{job: j, command: r.OnStep, budget: bench.ReworkMax, announced: j.NextStep() - 1}
+	steps := &handshake{job: j, command: r.OnStep, budget: checkouts.ReworkMax, announced: j.NextStep() - 1}
 	defer steps.abandon()
 
 	said, err := c.Begin(ctx, "The run was interrupted and has been resumed. "+position(j))
@@ -66,8 +66,8 @@ func (r Roles) Build(ctx context.Context, j *job.Job, overrides config.Overrides
 	return verdict, err
 }
 
-func buildPrompt(ctx context.Context, j *job.Job, bench *checkout.Bench) (string, error) {
-	facts := buildFacts{Job: j, Checks: listChecks(bench), StepList: listSteps(j.Steps, 1, len(j.Steps), 80)}
+func buildPrompt(ctx context.Context, j *job.Job, checkouts *checkout.Checkouts) (string, error) {
+	facts := buildFacts{Job: j, Checks: listChecks(checkouts), StepList: listSteps(j.Steps, 1, len(j.Steps), 80)}
 	if j.Head != j.Base || len(j.Cleared)+len(j.Blocks) > 0 {
 		facts.Position = "An earlier session began this build. " + position(j)
 	}
@@ -75,7 +75,7 @@ func buildPrompt(ctx context.Context, j *job.Job, bench *checkout.Bench) (string
 	if facts.Requirements, facts.Decisions, err = background(ctx, j); err != nil {
 		return "", err
 	}
-	return render(job.Build, facts)
+	return renderPrompt(job.Build, facts)
 }
 
 func position(j *job.Job) string {
@@ -109,11 +109,11 @@ func finishBuild(ctx context.Context, c *agent.Conversation, steps *handshake, s
 	noteWaiver(j, said)
 	j.Built = true
 	verdict := job.Say(job.Pass, "%s changed%s", text.Count(len(changes), "file"), denied)
-	verdict.Findings = reply.SelfReview(string(c.Secrets.Hide([]byte(said))))
+	verdict.Findings = reply.SelfReview(c.Secrets.HideText(said))
 	for _, open := range verdict.Halting() {
 		open.Source, open.Tags = job.Build, append([]string{"self-review-ignored"}, open.Tags...)
 		open.Summary = "self-review-ignored: " + open.Summary
-		j.Owed = append(j.Owed, open)
+		j.OpenFindings = append(j.OpenFindings, open)
 	}
 	return verdict, nil
 }
@@ -125,18 +125,18 @@ type reworkFacts struct {
 }
 
 // Rework has an agent fix the findings of the job's attempt.
-func (r Roles) Rework(ctx context.Context, j *job.Job, overrides config.Overrides) (verdict job.Verdict, err error) {
+func (r Roles) Rework(ctx context.Context, j *job.Job, settings *config.Settings) (verdict job.Verdict, err error) {
 	if j.Attempt == nil {
 		return job.Say(job.Skip, "no finding is open"), nil
 	}
-	bench, err := open(ctx, j, overrides)
+	checkouts, err := open(ctx, j, settings)
 	if err != nil {
 		return verdict, err
 	}
-	facts := reworkFacts{j, j.Attempt.Cap(bench.Scope), listChecks(bench)}
-	c, err := r.author(ctx, bench, agent.Brief{
-		Job: j, Role: job.Rework, Model: bench.Reworker(), Memory: fmt.Sprintf("rework-%d-%s", j.Attempt.Number, text.Digest(j.Text)),
-		Prompt: func() (string, error) { return render(job.Rework, facts) },
+	facts := reworkFacts{j, checkouts.ReworkCap(j.Attempt.CitedLines()), listChecks(checkouts)}
+	c, err := r.author(ctx, checkouts, agent.Brief{
+		Job: j, Role: job.Rework, Model: checkouts.Reworker(), Memory: fmt.Sprintf("rework-%d-%s", j.Attempt.Number, text.Digest(j.Text)),
+		Prompt: func() (string, error) { return renderPrompt(job.Rework, facts) },
 	})
 	if err != nil {
 		return verdict, err

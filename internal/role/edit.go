@@ -24,24 +24,24 @@ import (
 const repair job.Stage = "repair"
 
 // Named gives the stage and the work of a role of the recipes for plans and tasks.
-func (r Roles) Named(role job.Stage) (job.Stage, func(context.Context, *job.Job, config.Overrides) (job.Verdict, error)) {
+func (r Roles) Named(role job.Stage) (job.Stage, func(context.Context, *job.Job, *config.Settings) (job.Verdict, error)) {
 	stage := pick.If(role == repair, job.Rework, role)
-	return stage, func(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	return stage, func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 		switch role {
 		case job.TestReview:
-			return r.ruleOnTests(ctx, j, overrides)
+			return r.ruleOnTests(ctx, j, settings)
 		case job.Evaluate:
-			return r.evaluate(ctx, j, overrides)
+			return r.evaluate(ctx, j, settings)
 		}
-		bench, err := open(ctx, j, overrides)
+		checkouts, err := open(ctx, j, settings)
 		if err != nil {
 			return job.Verdict{}, err
 		}
-		defer bench.Close(ctx)
+		defer checkouts.Close(ctx)
 		if role.Thinks() {
-			return r.think(ctx, bench, j, role)
+			return r.think(ctx, checkouts, j, role)
 		}
-		return sparingTheirs(ctx, j, func() (job.Verdict, error) { return r.write(ctx, bench, j, role) })
+		return sparingTheirs(ctx, j, func() (job.Verdict, error) { return r.write(ctx, checkouts, j, role) })
 	}
 }
 
@@ -53,18 +53,18 @@ type editFacts struct {
 }
 
 // write has agents change the worktree, and leaves the commit to the runner.
-func (r Roles) write(ctx context.Context, bench *checkout.Bench, j *job.Job, role job.Stage) (job.Verdict, error) {
+func (r Roles) write(ctx context.Context, checkouts *checkout.Checkouts, j *job.Job, role job.Stage) (job.Verdict, error) {
 	changes, err := j.Repo.Diff(ctx, j.Base, j.Head)
 	if err != nil {
 		return job.Verdict{}, err
 	}
 	facts := editFacts{
-		Job: j, Role: role, Checks: strings.Join(slices.Concat(bench.Plainly(j.Scope, project.Checks...), bench.AgentCommands), "\n"),
-		Coverage: strings.Join(bench.Plainly(j.Scope, project.Coverage), "\n"),
+		Job: j, Role: role, Checks: strings.Join(slices.Concat(checkouts.Plainly(j.PackageScope, project.Checks...), checkouts.AgentCommands), "\n"),
+		Coverage: strings.Join(checkouts.Plainly(j.PackageScope, project.Coverage), "\n"),
 		Criteria: j.Reports[job.Criteria], Plan: planFor(j, job.Generate), StepList: listOpenSteps(j), Decisions: j.Reports[job.Implement],
 	}
 	for _, change := range changes {
-		if change.New.IsRegular() && bench.Kind(change.Path) == project.Source {
+		if change.New.IsRegular() && checkouts.Kind(change.Path) == project.Source {
 			facts.Changed = append(facts.Changed, change.Path)
 		}
 	}
@@ -72,13 +72,13 @@ func (r Roles) write(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 	case role == repair && j.Attempt == nil:
 		return job.Say(job.Skip, "no finding is open"), nil
 	case role == job.WriteTests:
-		return r.writeTests(ctx, bench, facts)
+		return r.writeTests(ctx, checkouts, facts)
 	case role == job.Refactor && j.SkipRefactor:
 		return job.Say(job.Skip, "SKIP_REFACTOR is set"), nil
 	case role == job.Refactor && len(facts.Changed) == 0:
 		return job.Say(job.Skip, "no source file changed"), nil
 	}
-	return r.edit(ctx, bench, role, facts)
+	return r.edit(ctx, checkouts, role, facts)
 }
 
 func listOpenSteps(j *job.Job) (list string) {
@@ -94,7 +94,7 @@ func listOpenSteps(j *job.Job) (list string) {
 var untestable = []string{"*.d.ts", "*.pyi", "__init__.py", "*.{json,yaml,yml,toml,ini,cfg,xml,csv,txt,html,css,scss,sql,proto,lock}", "vendor/", "*.pb.go", "*_generated.*"}
 
 // writeTests runs one agent for each source file. Each that finishes is noted, so that a resume does not pay for it again.
-func (r Roles) writeTests(ctx context.Context, bench *checkout.Bench, facts editFacts) (job.Verdict, error) {
+func (r Roles) writeTests(ctx context.Context, checkouts *checkout.Checkouts, facts editFacts) (job.Verdict, error) {
 	files := slices.DeleteFunc(slices.Clone(facts.Changed), func(file string) bool { return project.Matches(untestable, file) })
 	if len(files) == 0 {
 		return job.Say(job.Skip, "no changed source file is eligible"), nil
@@ -105,7 +105,7 @@ func (r Roles) writeTests(ctx context.Context, bench *checkout.Bench, facts edit
 		note := filepath.Join(facts.Dir(), "sessions", "tested-"+text.Digest(facts.File))
 		if facts.Run == "" || disk.ReadJSON(note, &one) != nil {
 			var err error
-			if one, err = r.edit(ctx, bench, job.WriteTests, facts); err == nil && one.Status.OK() {
+			if one, err = r.edit(ctx, checkouts, job.WriteTests, facts); err == nil && one.Status.OK() {
 				err = disk.WriteJSON(note, &one)
 			}
 			if all.Spend.Add(one.Spend); err != nil || !one.Status.OK() {
@@ -118,14 +118,14 @@ func (r Roles) writeTests(ctx context.Context, bench *checkout.Bench, facts edit
 	return all, nil
 }
 
-func (r Roles) edit(ctx context.Context, bench *checkout.Bench, role job.Stage, facts editFacts) (verdict job.Verdict, err error) {
-	j, model, task := facts.Job, bench.Builder(), facts.File
+func (r Roles) edit(ctx context.Context, checkouts *checkout.Checkouts, role job.Stage, facts editFacts) (verdict job.Verdict, err error) {
+	j, model, task := facts.Job, checkouts.Builder(), facts.File
 	if role == repair {
-		model, task = bench.Reworker(), fmt.Sprint(j.Attempt.Number)
+		model, task = checkouts.Reworker(), fmt.Sprint(j.Attempt.Number)
 	}
-	c, err := r.author(ctx, bench, agent.Brief{
+	c, err := r.author(ctx, checkouts, agent.Brief{
 		Job: j, Role: role, Model: model, Memory: string(role) + "-" + text.Digest(task, fmt.Sprint(len(j.Answers))),
-		Prompt: func() (string, error) { return render(role, facts) },
+		Prompt: func() (string, error) { return renderPrompt(role, facts) },
 	})
 	if err != nil {
 		return verdict, err
@@ -133,15 +133,15 @@ func (r Roles) edit(ctx context.Context, bench *checkout.Bench, role job.Stage, 
 	defer c.Close(&verdict, &err)
 	// It may run the project's checks and what the settings list, and nothing else; not even git commit.
 	c.Commands = nil
-	for _, line := range bench.Plainly(j.Scope, project.Checks...) {
+	for _, line := range checkouts.Plainly(j.PackageScope, project.Checks...) {
 		c.Commands = append(c.Commands, strings.Split(line, " && ")...)
 	}
-	if bench.Source("permission-mode") == "default" {
+	if checkouts.Source("permission-mode") == "default" {
 		c.Settings.PermissionMode = "acceptEdits"
 	}
 	var report reply.Report
 	_, err = readOrRestate(ctx, c, func(said string) (err error) {
-		report, err = reply.ReadReport(string(c.Secrets.Hide([]byte(said))))
+		report, err = reply.ReadReport(c.Secrets.HideText(said))
 		return err
 	})
 	if noteAuthor(j, c); err != nil {
@@ -214,7 +214,7 @@ func readOrRestate(ctx context.Context, c *agent.Conversation, read func(said st
 }
 
 // ruleOnTests has another model rule on the exceptions of a plan, which has no other review.
-func (r Roles) ruleOnTests(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func (r Roles) ruleOnTests(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	facts, err := gather(ctx, j)
 	exceptions := slices.DeleteFunc(j.Exceptions(), func(e job.Exception) bool { return e.Kind == job.BuildChanged })
 	if err != nil || len(exceptions) == 0 {
@@ -227,7 +227,7 @@ func (r Roles) ruleOnTests(ctx context.Context, j *job.Job, overrides config.Ove
 	if last := j.LastReview; last != nil && last.Subject == subject && last.Status.OK() {
 		return job.Say(job.Pass, "these exceptions were accepted at %s", last.Head.Short()), nil
 	}
-	verdict, _, err := r.review(ctx, job.TestReview, facts, overrides)
+	verdict, _, err := r.review(ctx, job.TestReview, facts, settings)
 	verdict.Subject = subject
 	return verdict, err
 }

@@ -219,7 +219,7 @@ func (h *handshake) finish(ctx context.Context) error {
 		return err
 	}
 	if n := len(j.Blocks); unheard || n > 0 && j.Blocks[n-1].Head == j.Head {
-		j.Owed = append(j.Owed, j.Blocks[n-1].Findings...)
+		j.OpenFindings = append(j.OpenFindings, j.Blocks[n-1].Findings...)
 		return nil
 	}
 	step, err := h.uncleared(ctx, j.Head)

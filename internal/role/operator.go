@@ -21,16 +21,12 @@ func OrOperator(stage job.Stage, work Work) Work {
 	if stage != job.Build && stage != job.Implement && stage != job.Rework {
 		return work
 	}
-	return func(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-		settings, err := overrides.Load(ctx, j.Repo, j.Trusted())
-		if err != nil {
-			return job.Verdict{}, err
-		}
+	return func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 		// For a ticket the body was the signal, and a person may have deleted the marker there.
 		marker := ticket.MarkerFor(j.Document, settings.Tickets)
 		theirs := j.Ticket == nil && j.Recipe != job.TaskRecipe && marker != "" || j.Ticket != nil && j.Ticket.Operator
 		if !theirs || j.Worktree == "" || stage == job.Rework && j.Attempt == nil {
-			return work(ctx, j, overrides)
+			return work(ctx, j, settings)
 		}
 		lacking, err := takeHandedBack(ctx, j)
 		switch {
@@ -55,7 +51,7 @@ func takeHandedBack(ctx context.Context, j *job.Job) (lacking string, err error)
 	}
 	dirty, err := j.Repo.At(j.Worktree).Dirty(ctx)
 	// What a ticket's worktree held when it was opened for the hand-back is the operator's own work.
-	dirty = slices.DeleteFunc(dirty, func(file string) bool { return j.Ticket == nil && slices.Contains(j.Theirs, file) })
+	dirty = slices.DeleteFunc(dirty, func(file string) bool { return j.Ticket == nil && slices.Contains(j.UserChanges, file) })
 	if err != nil || len(dirty) > 0 {
 		return "there are uncommitted changes to " + text.List(dirty), err
 	}
@@ -78,23 +74,23 @@ type operatorFacts struct {
 
 // Instructions is what the unattended role would be told, under the few overrides that hold for an operator.
 // Both are part of this program, so no edit to the repository changes them.
-func Instructions(ctx context.Context, j *job.Job, overrides config.Overrides, makeCommand string) (string, error) {
-	bench, err := open(ctx, j, overrides)
+func Instructions(ctx context.Context, j *job.Job, settings *config.Settings, makeCommand string) (string, error) {
+	checkouts, err := open(ctx, j, settings)
 	if err != nil {
 		return "", err
 	}
 	facts := operatorFacts{Job: j, Session: sessionOf(j), Folder: text.Quote(j.Worktree), Checkout: text.Quote(j.Repo.Dir), HandBack: makeCommand + " implement-hand-back"}
-	switch checks := listChecks(bench); {
+	switch checks := listChecks(checkouts); {
 	case j.Ticket != nil:
 		facts.HandBack += fmt.Sprint(" ISSUE=", j.Ticket.Number)
-		facts.Instructions, err = ticketPrompt(j, bench)
+		facts.Instructions, err = ticketPrompt(j, checkouts)
 	case j.Attempt != nil:
-		facts.Instructions, err = render(job.Rework, reworkFacts{j, j.Attempt.Cap(bench.Scope), checks})
+		facts.Instructions, err = renderPrompt(job.Rework, reworkFacts{j, checkouts.ReworkCap(j.Attempt.CitedLines()), checks})
 	case j.Recipe == job.PlanRecipe:
-		facts.Instructions, err = render(job.Implement, editFacts{Job: j, Checks: checks, StepList: listOpenSteps(j)})
+		facts.Instructions, err = renderPrompt(job.Implement, editFacts{Job: j, Checks: checks, StepList: listOpenSteps(j)})
 	default:
-		facts.Instructions, err = buildPrompt(ctx, j, bench)
+		facts.Instructions, err = buildPrompt(ctx, j, checkouts)
 	}
-	whole, err2 := render("operator", facts)
+	whole, err2 := renderPrompt("operator", facts)
 	return text.Plain(whole), cmp.Or(err, err2)
 }

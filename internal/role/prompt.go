@@ -34,7 +34,7 @@ var prompts = sync.OnceValue(func() *template.Template {
 	}).ParseFS(promptFiles, "prompts/*.md"))
 })
 
-func render[T any](role job.Stage, facts T) (string, error) {
+func renderPrompt[T any](role job.Stage, facts T) (string, error) {
 	var prompt strings.Builder
 	err := prompts().ExecuteTemplate(&prompt, string(role)+".md", facts)
 	return prompt.String(), err

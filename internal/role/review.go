@@ -62,7 +62,7 @@ func gather(ctx context.Context, j *job.Job) (facts reviewFacts, err error) {
 var patchPosition = text.Pattern(`(?m)^(?:@@ .*|index .*\n(--- ))`)
 
 // StepReview has another model judge some steps of a build.
-func (r Roles) StepReview(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func (r Roles) StepReview(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	if j.Step == nil {
 		return job.Say(job.Skip, "no step is waiting"), nil
 	}
@@ -74,12 +74,12 @@ func (r Roles) StepReview(ctx context.Context, j *job.Job, overrides config.Over
 	if n := len(j.Blocks); n > 0 && j.Blocks[n-1].Step >= j.Step.First {
 		facts.Earlier = j.Blocks[n-1].Findings
 	}
-	verdict, _, err := r.review(ctx, job.StepReview, facts, overrides)
+	verdict, _, err := r.review(ctx, job.StepReview, facts, settings)
 	return verdict, err
 }
 
 // Review has another model judge the whole change.
-func (r Roles) Review(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func (r Roles) Review(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	facts, err := gather(ctx, j)
 	if err != nil {
 		return job.Verdict{}, err
@@ -97,26 +97,26 @@ func (r Roles) Review(ctx context.Context, j *job.Job, overrides config.Override
 	if scope := j.Verdicts[job.Scope]; scope != nil {
 		facts.Strays = scope.Describe()
 	}
-	verdict, _, err := r.review(ctx, job.Review, facts, overrides)
+	verdict, _, err := r.review(ctx, job.Review, facts, settings)
 	return verdict, err
 }
 
 // review also returns all that the reviewer said.
-func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, overrides config.Overrides) (verdict job.Verdict, all string, err error) {
+func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, settings *config.Settings) (verdict job.Verdict, all string, err error) {
 	j := facts.Job
-	bench, err := open(ctx, j, overrides)
+	checkouts, err := open(ctx, j, settings)
 	if err != nil {
 		return verdict, all, err
 	}
-	defer bench.Close(ctx)
-	at, err := bench.Take(ctx, checkout.ForReview, j.Head)
+	defer checkouts.Close(ctx)
+	at, err := checkouts.Take(ctx, checkout.ForReview, j.Head)
 	if err != nil {
 		return verdict, all, err
 	}
 	defer at.Release()
-	c, err := r.converse(ctx, bench, agent.Brief{
-		Job: j, Role: role, Model: bench.Reviewer(), Access: agent.Reads, Dir: at.Dir,
-		Prompt: func() (string, error) { return render(role, facts) },
+	c, err := r.converse(ctx, checkouts, agent.Brief{
+		Job: j, Role: role, Model: checkouts.Reviewer(), Access: agent.Reads, Dir: at.Dir,
+		Prompt: func() (string, error) { return renderPrompt(role, facts) },
 	})
 	if err != nil {
 		return verdict, all, err
@@ -152,10 +152,10 @@ func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, ov
 		}
 		if verdict.Status == job.Fail || len(skipped) == 0 {
 			verdict.Subject = facts.subject
-			err = checkCoverage(ctx, bench.Project, facts, reply.Coverage(all), &verdict)
+			err = checkCoverage(ctx, checkouts.Project, facts, reply.Coverage(all), &verdict)
 			return verdict, all, err
 		}
-		if asked == bench.ReReviewMax {
+		if asked == checkouts.ReReviewMax {
 			return job.Say(job.Fail, "incomplete-file-coverage: the reviewer never accounted for %s", text.List(skipped)).Because(job.UnreadableVerdict), all, nil
 		}
 		said, err = c.Ask(ctx, "Your review left out these changed files. Read each, give it a finding or a FILE_REVIEWED_NO_FINDINGS line, and end with REVIEW_RESULT again.\n\n"+

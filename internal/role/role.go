@@ -31,23 +31,19 @@ type Roles struct {
 // An agent that ends a turn in the wrong form is told so this many times.
 const maxCorrections = 2
 
-func open(ctx context.Context, j *job.Job, overrides config.Overrides) (*checkout.Bench, error) {
+func open(ctx context.Context, j *job.Job, settings *config.Settings) (*checkout.Checkouts, error) {
 	// Both are needed before the agent starts, and neither has to wait for its checkout.
 	go prompts()
 	go j.Repo.Remotes(ctx) //nolint:errcheck // cannotPublish gets the same answer
-	p, err := project.Load(ctx, j, overrides)
+	p, err := project.Load(ctx, j, settings)
 	if err != nil {
 		return nil, err
 	}
-	return checkout.NewBench(j, p), p.CheckModels()
+	return checkout.New(j, p), p.CheckModels()
 }
 
 // Check finds, at no cost, what would stop every agent, and says which credential they will use.
-func (r Roles) Check(ctx context.Context, j *job.Job, overrides config.Overrides) error {
-	settings, err := overrides.Load(ctx, j.Repo, j.Integration.Commit)
-	if err != nil {
-		return err
-	}
+func (r Roles) Check(ctx context.Context, j *job.Job, settings *config.Settings) error {
 	programs, err := agent.Programs(settings)
 	if err := cmp.Or(err, j.Repo.CheckIdentity(ctx)); err != nil {
 		return err
@@ -61,14 +57,14 @@ func (r Roles) Check(ctx context.Context, j *job.Job, overrides config.Overrides
 }
 
 // converse completes a brief with what all roles share.
-func (r Roles) converse(ctx context.Context, bench *checkout.Bench, brief agent.Brief) (*agent.Conversation, error) {
-	secrets, err := bench.Secrets(ctx)
+func (r Roles) converse(ctx context.Context, checkouts *checkout.Checkouts, brief agent.Brief) (*agent.Conversation, error) {
+	secrets, err := checkouts.Secrets(ctx)
 	if err != nil {
 		return nil, err
 	}
-	sealed, err := cannotPublish(ctx, bench.Repo)
-	j, env := brief.Job, slices.Concat(bench.Env(ctx, brief.Dir), sealed)
-	brief.Settings, brief.Secrets, brief.Tell = bench.Settings, secrets, r.Tell
+	sealed, err := cannotPublish(ctx, checkouts.Repo)
+	j, env := brief.Job, slices.Concat(checkouts.Env(ctx, brief.Dir), sealed)
+	brief.Settings, brief.Secrets, brief.Tell = checkouts.Settings, secrets, r.Tell
 	brief.Env = func() []string {
 		own := []string{"MAKEGOOD_ROLE=" + string(brief.Role), "MAKEGOOD_SLUG=" + j.Slug, "MAKEGOOD_BASE=" + string(j.Base), "MAKEGOOD_HEAD=" + string(j.Head)}
 		if brief.Role == job.Build {
@@ -77,9 +73,9 @@ func (r Roles) converse(ctx context.Context, bench *checkout.Bench, brief agent.
 		return slices.Concat(env, own)
 	}
 	if brief.Access != agent.Writes {
-		brief.Timeout = bench.GateTimeout.Duration()
+		brief.Timeout = checkouts.GateTimeout.Duration()
 	}
-	for _, line := range checksOf(bench.Project) {
+	for _, line := range checksOf(checkouts.Project) {
 		brief.Commands = append(brief.Commands, strings.Split(line, " && ")...)
 	}
 	return &agent.Conversation{Brief: brief}, err
@@ -111,23 +107,25 @@ func checksOf(p *project.Project) (lines []string) {
 	return lines
 }
 
-func listChecks(bench *checkout.Bench) string { return strings.Join(checksOf(bench.Project), "\n") }
+func listChecks(checkouts *checkout.Checkouts) string {
+	return strings.Join(checksOf(checkouts.Project), "\n")
+}
 
 // author starts a conversation in the builder's worktree.
-func (r Roles) author(ctx context.Context, bench *checkout.Bench, brief agent.Brief) (*agent.Conversation, error) {
+func (r Roles) author(ctx context.Context, checkouts *checkout.Checkouts, brief agent.Brief) (*agent.Conversation, error) {
 	if brief.Job.Worktree == "" {
 		return nil, fault.Input("pipe it through `tdd-branch open` first", "the job has no worktree")
 	}
-	brief.Access, brief.Dir, brief.Timeout = agent.Writes, brief.Job.Worktree, bench.BuildTimeout.Duration()
+	brief.Access, brief.Dir, brief.Timeout = agent.Writes, brief.Job.Worktree, checkouts.BuildTimeout.Duration()
 	brief.Commands = []string{"git add", "git commit", "git rm", "git mv"}
-	if lint := cmp.Or(bench.Command(project.Lint).Line, bench.Command(project.Typecheck).Line); lint != "" {
+	if lint := cmp.Or(checkouts.Command(project.Lint).Line, checkouts.Command(project.Typecheck).Line); lint != "" {
 		self, err := os.Executable()
 		if err != nil {
 			return nil, err
 		}
-		brief.AfterEdit = fmt.Sprintf("%s lint-edit --pause %d %s %s", text.Quote(self), bench.LintDebounce, text.Quote("--dir="+brief.Dir), text.Quote("--command="+lint))
+		brief.AfterEdit = fmt.Sprintf("%s lint-edit --pause %d %s %s", text.Quote(self), checkouts.LintDebounce, text.Quote("--dir="+brief.Dir), text.Quote("--command="+lint))
 	}
-	return r.converse(ctx, bench, brief)
+	return r.converse(ctx, checkouts, brief)
 }
 
 // insist asks again until the reply ends with a verdict. It returns all that was said.

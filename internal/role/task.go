@@ -45,22 +45,22 @@ type thinkFacts struct {
 }
 
 // think has a read-only agent write the report that the next role works from.
-func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, role job.Stage) (verdict job.Verdict, err error) {
+func (r Roles) think(ctx context.Context, checkouts *checkout.Checkouts, j *job.Job, role job.Stage) (verdict job.Verdict, err error) {
 	if role == job.Criteria {
 		if verdict, err = findCriteria(ctx, j); err != nil || verdict.Status != "" {
 			return verdict, err
 		}
 	}
-	at, err := bench.Take(ctx, checkout.ForReview, j.Head)
+	at, err := checkouts.Take(ctx, checkout.ForReview, j.Head)
 	if err != nil {
 		return verdict, err
 	}
 	defer at.Release()
-	chosen := map[job.Stage]string{job.Criteria: bench.InvestigatorModel, job.Investigate: bench.InvestigatorModel, job.Challenge: bench.ChallengerModel, job.Plan: bench.PlannerModel}
-	facts := thinkFacts{j, j.Reports[job.Criteria], j.Reports[job.Investigate], j.Reports[job.Challenge], listChecks(bench)}
-	c, err := r.converse(ctx, bench, agent.Brief{
+	chosen := map[job.Stage]string{job.Criteria: checkouts.InvestigatorModel, job.Investigate: checkouts.InvestigatorModel, job.Challenge: checkouts.ChallengerModel, job.Plan: checkouts.PlannerModel}
+	facts := thinkFacts{j, j.Reports[job.Criteria], j.Reports[job.Investigate], j.Reports[job.Challenge], listChecks(checkouts)}
+	c, err := r.converse(ctx, checkouts, agent.Brief{
 		Job: j, Role: role, Model: chosen[role], Access: agent.Reads, Dir: at.Dir,
-		Prompt: func() (string, error) { return render(role, facts) },
+		Prompt: func() (string, error) { return renderPrompt(role, facts) },
 	})
 	if err != nil {
 		return verdict, err
@@ -70,7 +70,7 @@ func (r Roles) think(ctx context.Context, bench *checkout.Bench, j *job.Job, rol
 	if err != nil {
 		return verdict, err
 	}
-	report = string(c.Secrets.Hide([]byte(report)))
+	report = c.Secrets.HideText(report)
 	if j.Keep(role, report); role == job.Criteria {
 		return job.Say(job.Pass, "wrote %s in your checkout, with %s in Tier 1 and %d in Tier 2; read it, edit it and commit it",
 			CriteriaFile, text.Count(rulesIn(report, "Tier 1"), "rule"), rulesIn(report, "Tier 2")), disk.Write(filepath.Join(j.Repo.Dir, CriteriaFile), []byte(report+"\n"))
@@ -127,7 +127,7 @@ func generatorNotes(report reply.Report, j *job.Job) string {
 }
 
 // evaluate has another model hold the change to the criteria and the plan.
-func (r Roles) evaluate(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func (r Roles) evaluate(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	checks := j.Verdicts[job.Checks]
 	green := checks != nil && checks.Status == job.Pass && len(checks.Notes) == 0
 	if j.Route == job.Trivial && green && len(j.Exceptions())+len(j.Scores)+len(j.Answers) == 0 {
@@ -139,7 +139,7 @@ func (r Roles) evaluate(ctx context.Context, j *job.Job, overrides config.Overri
 	}
 	facts.Contract, facts.Criteria, facts.Round = planFor(j, job.Evaluate), j.Reports[job.Criteria], max(len(j.Commits), 1)
 	facts.Interpretations = reply.Said(j.Reports[job.Generate], "INTERPRETATION")
-	verdict, said, err := r.review(ctx, job.Evaluate, facts, overrides)
+	verdict, said, err := r.review(ctx, job.Evaluate, facts, settings)
 	verdict.Scores, verdict.Learnt = reply.Scores(said), reply.Said(said, "LEARNING")
 	for _, tool := range reply.Said(said, "UNAVAILABLE") {
 		verdict.Notes = append(verdict.Notes, "not available to the evaluator: "+tool)

@@ -18,7 +18,7 @@ const largestCopy = 4 << 20
 // sparingTheirs watches, while agents work, the files that the runner leaves out of its commits.
 // An edit to one would be missing from what the gates judge, so it must not go unnoticed.
 func sparingTheirs(ctx context.Context, j *job.Job, work func() (job.Verdict, error)) (job.Verdict, error) {
-	if len(j.Theirs) == 0 {
+	if len(j.UserChanges) == 0 {
 		return work()
 	}
 	dirty, err := j.Repo.At(j.Worktree).Dirty(ctx)
@@ -62,7 +62,7 @@ func sparingTheirs(ctx context.Context, j *job.Job, work func() (job.Verdict, er
 }
 
 func release(j *job.Job, free func(file string) bool) {
-	j.Theirs = slices.DeleteFunc(j.Theirs, func(file string) bool {
+	j.UserChanges = slices.DeleteFunc(j.UserChanges, func(file string) bool {
 		if !slices.Contains(j.Released, file) && free(file) {
 			j.Released = append(j.Released, file)
 		}
@@ -73,7 +73,7 @@ func release(j *job.Job, free func(file string) bool) {
 // snapshot gives a digest of each file and, if they are the user's own and a folder is named, copies them there.
 func snapshot(j *job.Job, copies string) (map[string]string, error) {
 	digests := map[string]string{}
-	for _, file := range j.Theirs {
+	for _, file := range j.UserChanges {
 		content, unread := os.ReadFile(filepath.Join(j.Worktree, file)) // it may be deleted, or a folder
 		digests[file] = text.Digest(string(content))
 		if unread == nil && copies != "" && j.Mode == job.Here && len(content) <= largestCopy {

@@ -18,7 +18,7 @@ import (
 )
 
 // Work is what a role does to one job.
-type Work = func(context.Context, *job.Job, config.Overrides) (job.Verdict, error)
+type Work = func(context.Context, *job.Job, *config.Settings) (job.Verdict, error)
 
 // The roles of a ticket.
 const (
@@ -31,28 +31,28 @@ const (
 // ForTicket gives the work of the role that a ticket's phase has at "plan", "build" or "review".
 func (r Roles) ForTicket(stage job.Stage) Work {
 	work := map[job.Stage]Work{job.Plan: r.planTicket, job.Build: r.buildTicket, job.Review: r.reviewTicket}[stage]
-	return func(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+	return func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 		if j.Ticket == nil || !j.Ticket.Claimed {
 			return job.Verdict{}, fault.Input("pipe it through `tdd-github claim` first", "the job is not a claimed ticket")
 		}
-		return work(ctx, j, overrides)
+		return work(ctx, j, settings)
 	}
 }
 
-func (r Roles) planTicket(ctx context.Context, j *job.Job, overrides config.Overrides) (verdict job.Verdict, err error) {
-	bench, err := open(ctx, j, overrides)
+func (r Roles) planTicket(ctx context.Context, j *job.Job, settings *config.Settings) (verdict job.Verdict, err error) {
+	checkouts, err := open(ctx, j, settings)
 	if err != nil {
 		return verdict, err
 	}
-	defer bench.Close(ctx)
-	at, err := bench.Take(ctx, checkout.ForReview, j.Head)
+	defer checkouts.Close(ctx)
+	at, err := checkouts.Take(ctx, checkout.ForReview, j.Head)
 	if err != nil {
 		return verdict, err
 	}
 	defer at.Release()
-	c, err := r.converse(ctx, bench, agent.Brief{
-		Job: j, Role: ticketPlan, Model: bench.PlannerModel, Access: agent.Reads, Dir: at.Dir,
-		Prompt: func() (string, error) { return render(ticketPlan, j) },
+	c, err := r.converse(ctx, checkouts, agent.Brief{
+		Job: j, Role: ticketPlan, Model: checkouts.PlannerModel, Access: agent.Reads, Dir: at.Dir,
+		Prompt: func() (string, error) { return renderPrompt(ticketPlan, j) },
 	})
 	if err != nil {
 		return verdict, err
@@ -72,7 +72,7 @@ func (r Roles) planTicket(ctx context.Context, j *job.Job, overrides config.Over
 	if word, reason := reply.Verdict(said, reply.BatchResult); word == reply.Blocked {
 		return gaveUp(word, reason), nil
 	}
-	j.Keep(job.Plan, string(c.Secrets.Hide([]byte(plan.Text))))
+	j.Keep(job.Plan, c.Secrets.HideText(plan.Text))
 	return job.Say(job.Pass, "a plan for %s", text.List(plan.Touched)), nil
 }
 
@@ -98,18 +98,18 @@ func editorOf(j *job.Job) job.Stage {
 	return pick.If(j.Ticket.Phase == job.Revising, ticketRevise, ticketBuild)
 }
 
-func ticketPrompt(j *job.Job, bench *checkout.Bench) (string, error) {
-	return render(editorOf(j), ticketFacts{j, listChecks(bench)})
+func ticketPrompt(j *job.Job, checkouts *checkout.Checkouts) (string, error) {
+	return renderPrompt(editorOf(j), ticketFacts{j, listChecks(checkouts)})
 }
 
-func (r Roles) buildTicket(ctx context.Context, j *job.Job, overrides config.Overrides) (verdict job.Verdict, err error) {
-	bench, err := open(ctx, j, overrides)
+func (r Roles) buildTicket(ctx context.Context, j *job.Job, settings *config.Settings) (verdict job.Verdict, err error) {
+	checkouts, err := open(ctx, j, settings)
 	if err != nil {
 		return verdict, err
 	}
-	c, err := r.author(ctx, bench, agent.Brief{
-		Job: j, Role: editorOf(j), Model: bench.Builder(), Memory: string(editorOf(j)),
-		Prompt: func() (string, error) { return ticketPrompt(j, bench) },
+	c, err := r.author(ctx, checkouts, agent.Brief{
+		Job: j, Role: editorOf(j), Model: checkouts.Builder(), Memory: string(editorOf(j)),
+		Prompt: func() (string, error) { return ticketPrompt(j, checkouts) },
 	})
 	if err != nil {
 		return verdict, err
@@ -158,7 +158,7 @@ func unfinished(ctx context.Context, j *job.Job) (lacking string, err error) {
 		if merged, err := j.Repo.Contains(ctx, j.Head, j.Base); err != nil || !merged {
 			return "the base is not merged in: run `git merge " + string(j.Base) + "`, resolve the conflicts and commit", err
 		}
-		j.Unmerged, j.Owed = false, nil
+		j.Unmerged, j.OpenFindings = false, nil
 	}
 	if j.Ticket == nil {
 		return "", nil
@@ -170,7 +170,7 @@ func unfinished(ctx context.Context, j *job.Job) (lacking string, err error) {
 	return lacking, err
 }
 
-func (r Roles) reviewTicket(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func (r Roles) reviewTicket(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	facts, err := gather(ctx, j)
 	if err != nil {
 		return job.Verdict{}, err
@@ -178,6 +178,6 @@ func (r Roles) reviewTicket(ctx context.Context, j *job.Job, overrides config.Ov
 	if scope := j.Verdicts[job.Scope]; scope != nil {
 		facts.Strays = scope.Describe()
 	}
-	verdict, _, err := r.review(ctx, ticketReview, facts, overrides)
+	verdict, _, err := r.review(ctx, ticketReview, facts, settings)
 	return verdict, err
 }

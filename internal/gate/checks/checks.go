@@ -27,24 +27,24 @@ type Gate struct {
 const nameTests = `name the command: test = "..." in makegood.toml, or CI_CHECKS_TEST_CMD`
 
 // Judge runs every check, so that one rework sees all that is wrong.
-func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	p, err := project.Load(ctx, j, overrides)
+func (g Gate) Judge(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	p, err := project.Load(ctx, j, settings)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	bench := checkout.NewBench(j, p)
-	defer bench.Close(ctx)
-	bench.NoCache = g.NoCache
+	checkouts := checkout.New(j, p)
+	defer checkouts.Close(ctx)
+	checkouts.NoCache = g.NoCache
 	if g.Baseline {
-		return baseline(ctx, bench, j)
+		return baseline(ctx, checkouts, j)
 	}
 	if g.Only != "" {
-		return runOwn(ctx, bench, j, g.Only)
+		return runOwn(ctx, checkouts, j, g.Only)
 	}
 	if nothingToRun(p) {
 		return job.Say(job.Fail, "there are no tests and no type check to run, so nothing is certified").Then(nameTests), nil
 	}
-	verdict, _, err := runAll(ctx, bench, j.Head, g.Defer...)
+	verdict, _, err := runAll(ctx, checkouts, j.Head, g.Defer...)
 	if setup := p.Command(project.Setup); setup.Line != "" && j.Run == "" { // a run has commands.jsonl
 		verdict.Notes = append(verdict.Notes, fmt.Sprintf("setup is `%s` (%s)", setup.Line, setup.Source))
 	}
@@ -55,14 +55,14 @@ func nothingToRun(p *project.Project) bool {
 	return p.Command(project.Test).Line == "" && p.Command(project.Typecheck).Line == "" && !p.AllowEmpty
 }
 
-func baseline(ctx context.Context, bench *checkout.Bench, j *job.Job) (job.Verdict, error) {
-	verdict, failed, err := runAll(ctx, bench, j.Base)
-	untestable := nothingToRun(bench.Project) || bench.RequireTestFirst && bench.Command(project.Test).Line == "" && !bench.AllowEmpty
+func baseline(ctx context.Context, checkouts *checkout.Checkouts, j *job.Job) (job.Verdict, error) {
+	verdict, failed, err := runAll(ctx, checkouts, j.Base)
+	untestable := nothingToRun(checkouts.Project) || checkouts.RequireTestFirst && checkouts.Command(project.Test).Line == "" && !checkouts.AllowEmpty
 	if err != nil || verdict.Status.OK() && !untestable {
 		return verdict, err
 	}
-	source, tested, err := bench.Contents(ctx, j.Base)
-	bringsTests := bench.Test == nil && (len(source) == 0 || slices.ContainsFunc(j.Touched, func(file string) bool { return bench.Kind(file) == project.Manifest }))
+	source, tested, err := checkouts.Contents(ctx, j.Base)
+	bringsTests := checkouts.Test == nil && (len(source) == 0 || slices.ContainsFunc(j.Touched, func(file string) bool { return checkouts.Kind(file) == project.Manifest }))
 	switch {
 	case untestable && bringsTests:
 		return job.Say(job.Skip, "there is no test command yet; the build must bring one"), err
@@ -77,19 +77,19 @@ func baseline(ctx context.Context, bench *checkout.Bench, j *job.Job) (job.Verdi
 	return verdict.Because(job.RedBase), err
 }
 
-func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash, deferred ...project.Purpose) (verdict job.Verdict, failed []project.Purpose, err error) {
-	rev, err := bench.Repo.Revision(ctx, commit)
+func runAll(ctx context.Context, checkouts *checkout.Checkouts, commit git.Hash, deferred ...project.Purpose) (verdict job.Verdict, failed []project.Purpose, err error) {
+	rev, err := checkouts.Repo.Revision(ctx, commit)
 	if err != nil {
 		return verdict, nil, err
 	}
 	var passed, failures []string
-	verdict.Notes = slices.Concat(bench.NotRun, bench.ScopeNote)
+	verdict.Notes = slices.Concat(checkouts.NotRun, checkouts.ScopeNote)
 	for _, purpose := range project.Checks {
-		command := bench.Command(purpose)
+		command := checkouts.Command(purpose)
 		if command.Line == "" {
 			continue
 		}
-		result, flaky, err := runWithRetries(ctx, bench, rev, command)
+		result, flaky, err := runWithRetries(ctx, checkouts, rev, command)
 		if err != nil {
 			return verdict, nil, err
 		}
@@ -107,7 +107,7 @@ func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash, deferre
 			verdict.Evidence = verdict.Evidence[:len(verdict.Evidence)-1]
 			continue
 		}
-		if obstacle, err := obstacle(ctx, bench, result); err != nil || obstacle.Status != "" {
+		if obstacle, err := obstacle(ctx, checkouts, result); err != nil || obstacle.Status != "" {
 			obstacle.Evidence, obstacle.Notes = verdict.Evidence, verdict.Notes
 			return obstacle, nil, err
 		}
@@ -124,33 +124,33 @@ func runAll(ctx context.Context, bench *checkout.Bench, commit git.Hash, deferre
 	return verdict, failed, nil
 }
 
-func runWithRetries(ctx context.Context, bench *checkout.Bench, rev git.Revision, command project.Command) (result checkout.Result, flaky bool, err error) {
-	result, err = bench.Run(ctx, rev, command)
-	retries := bench.Retries
+func runWithRetries(ctx context.Context, checkouts *checkout.Checkouts, rev git.Revision, command project.Command) (result checkout.Result, flaky bool, err error) {
+	result, err = checkouts.Run(ctx, rev, command)
+	retries := checkouts.Retries
 	if result.Cached { // a failure counts only if it is seen now
 		retries = max(retries, 1)
 	}
 	for ; err == nil && !result.Passed() && retries > 0; retries-- {
-		result, err = bench.Rerun(ctx, rev, command)
+		result, err = checkouts.Rerun(ctx, rev, command)
 		flaky = result.Passed()
 	}
 	return result, flaky, err
 }
 
 // obstacle tells a check that could not run from one that failed; it has no status for the latter.
-func obstacle(ctx context.Context, bench *checkout.Bench, result checkout.Result) (job.Verdict, error) {
+func obstacle(ctx context.Context, checkouts *checkout.Checkouts, result checkout.Result) (job.Verdict, error) {
 	command := result.Command
 	if result.TimedOut {
-		return job.Say(job.Blocked, "`%s` did not finish in %s", command.Line, bench.GateTimeout.Duration()).
+		return job.Say(job.Blocked, "`%s` did not finish in %s", command.Line, checkouts.GateTimeout.Duration()).
 			Then("find what hangs, or raise gate-timeout (THROUGHLINE_GATE_TIMEOUT)"), nil
 	}
 	if !result.LacksTool() {
 		return job.Verdict{}, nil
 	}
 	// If the base finds everything it needs, what is missing is part of the change.
-	base, err := bench.Repo.Revision(ctx, bench.Trusted)
+	base, err := checkouts.Repo.Revision(ctx, checkouts.Trusted)
 	if err == nil {
-		result, err = bench.Run(ctx, base, command)
+		result, err = checkouts.Run(ctx, base, command)
 	}
 	if err != nil || !result.LacksTool() {
 		return job.Verdict{}, err

@@ -13,16 +13,12 @@ import (
 
 // JudgeRework holds one rework to its cap and to the declarations. What the
 // reviewed build had already touched or outgrown is held by the cap alone.
-func JudgeRework(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
+func JudgeRework(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	if j.Attempt == nil {
 		return job.Verdict{}, fault.Input("name where it began with --since REV", "the job has no rework attempt")
 	}
 	if j.Head == j.Attempt.From {
 		return job.Say(job.Skip, "the attempt made no commit"), nil
-	}
-	settings, err := overrides.Load(ctx, j.Repo, j.Trusted())
-	if err != nil {
-		return job.Verdict{}, err
 	}
 	before, err := startingPoint(ctx, j)
 	if err != nil {
@@ -34,7 +30,7 @@ func JudgeRework(ctx context.Context, j *job.Job, overrides config.Overrides) (j
 			return job.Verdict{}, err
 		}
 	}
-	lines, limit := 0, j.Attempt.Cap(settings.Scope)
+	lines, limit := 0, settings.ReworkCap(j.Attempt.CitedLines())
 	for _, change := range attempt {
 		if !alwaysAllowed(settings, change.Path) {
 			lines += change.Lines

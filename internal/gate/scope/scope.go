@@ -21,11 +21,7 @@ type Gate struct {
 }
 
 // Judge compares the change with the document's files and sizes.
-func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides) (job.Verdict, error) {
-	settings, err := overrides.Load(ctx, j.Repo, j.Trusted())
-	if err != nil {
-		return job.Verdict{}, err
-	}
+func (g Gate) Judge(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	changes, err := j.Repo.Diff(ctx, j.Base, j.Head)
 	if err != nil {
 		return job.Verdict{}, err

@@ -27,19 +27,19 @@ type Gate struct {
 // prover holds one proof as it grows.
 type prover struct {
 	*trees
-	bench    *checkout.Bench
-	job      *job.Job
-	anyOrder bool
-	commits  []git.Commit
-	cycles   []cycle
-	head     state
-	green    map[git.Hash]bool // commits that were seen to pass
-	untested bool              // the base has no tests
-	verdict  job.Verdict
+	checkouts *checkout.Checkouts
+	job       *job.Job
+	anyOrder  bool
+	commits   []git.Commit
+	cycles    []cycle
+	head      state
+	green     map[git.Hash]bool // commits that were seen to pass
+	untested  bool              // the base has no tests
+	verdict   job.Verdict
 }
 
 // Judge tries each claim in turn, and stops at the first that does not hold.
-func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides) (_ job.Verdict, err error) {
+func (g Gate) Judge(ctx context.Context, j *job.Job, settings *config.Settings) (_ job.Verdict, err error) {
 	if g.Kept {
 		if j, err = sinceApproval(ctx, j); err != nil {
 			return job.Verdict{}, err
@@ -49,7 +49,7 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides)
 	var base git.Revision
 	var commits []git.Commit
 	var reads errgroup.Group
-	reads.Go(func() (err error) { proj, err = project.Load(ctx, j, overrides); return err })
+	reads.Go(func() (err error) { proj, err = project.Load(ctx, j, settings); return err })
 	reads.Go(func() (err error) { base, err = j.Repo.Revision(ctx, j.Base); return err })
 	reads.Go(func() (err error) { commits, err = j.Repo.Log(ctx, j.Base, j.Head); return err })
 	if err := reads.Wait(); err != nil {
@@ -58,9 +58,9 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, overrides config.Overrides)
 	if !g.Kept && !proj.RequireTestFirst {
 		return job.Say(job.Skip, "turned off by %s", proj.Source("require-test-first")), nil
 	}
-	p := &prover{bench: checkout.NewBench(j, proj), job: j, commits: commits, anyOrder: g.AnyOrder || g.Kept, green: map[git.Hash]bool{}}
-	defer p.bench.Close(ctx)
-	p.bench.NoCache = g.NoCache
+	p := &prover{checkouts: checkout.New(j, proj), job: j, commits: commits, anyOrder: g.AnyOrder || g.Kept, green: map[git.Hash]bool{}}
+	defer p.checkouts.Close(ctx)
+	p.checkouts.NoCache = g.NoCache
 	if err = p.readHistory(ctx, base); err == nil && g.Kept {
 		err = p.testsWereKept(ctx)
 	} else if err == nil {
@@ -77,7 +77,7 @@ func (p *prover) readHistory(ctx context.Context, base git.Revision) error {
 	if len(p.commits) == 0 {
 		return job.Say(job.Skip, "there are no commits").Err()
 	}
-	p.trees, p.cycles = newTrees(p.bench.Project, base), cyclesOf(p.commits, p.job.Waivers, p.anyOrder)
+	p.trees, p.cycles = newTrees(p.checkouts.Project, base), cyclesOf(p.commits, p.job.Waivers, p.anyOrder)
 	// Only the ends of cycles matter, however many commits lie between.
 	var needed []git.Hash
 	for _, c := range p.cycles {

@@ -27,10 +27,10 @@ func (p *prover) observe(ctx context.Context, claim string, s state, want outcom
 		return job.Evidence{}, checkout.Result{}, err
 	}
 	agrees := func(r checkout.Result) bool { return !r.TimedOut && outcome(r.Passed()) == want }
-	first, err := p.bench.Run(ctx, rev, p.Command(project.Test))
+	first, err := p.checkouts.Run(ctx, rev, p.Command(project.Test))
 	result := first
 	if err == nil && !agrees(first) {
-		result, err = p.bench.Rerun(ctx, rev, p.Command(project.Test))
+		result, err = p.checkouts.Rerun(ctx, rev, p.Command(project.Test))
 	}
 	evidence := result.Evidence(claim, agrees(result))
 	evidence.Flaky = agrees(result) && !agrees(first)
@@ -41,7 +41,7 @@ func (p *prover) observe(ctx context.Context, claim string, s state, want outcom
 			Then("find what hangs, or raise gate-timeout (THROUGHLINE_GATE_TIMEOUT)"))
 	case evidence.Flaky && want == fails && !first.TimedOut && !first.Cached:
 		evidence.Holds = false
-		p.bench.Forget(result)
+		p.checkouts.Forget(result)
 		err = p.halt(evidence, job.Say(job.Blocked, "the tests passed and then failed on %s, so their failing proves nothing", rev.Commit.Short()).
 			Then("mend the flaky test, then run the gate again"))
 	case evidence.Flaky:
@@ -65,9 +65,9 @@ func (p *prover) observeFailure(ctx context.Context, claim string, s state, test
 			return job.Evidence{}, err
 		}
 		// A command that fails whatever it is given would prove anything.
-		control, err := p.bench.Run(ctx, p.headRevision(), command)
+		control, err := p.checkouts.Run(ctx, p.headRevision(), command)
 		if err == nil && control.Passed() {
-			result, err := p.bench.Run(ctx, rev, command)
+			result, err := p.checkouts.Run(ctx, rev, command)
 			if err != nil || !result.Passed() && !result.TimedOut {
 				return result.Evidence(claim, true), err
 			}
@@ -123,7 +123,7 @@ func (p *prover) unlessLeaking(ctx context.Context, failure error) error {
 		}
 		rev, err := p.Repo.Compose(ctx, commit, "every source file destroyed", edits)
 		if err == nil {
-			probe, err = p.bench.Run(ctx, rev, p.Command(project.Test))
+			probe, err = p.checkouts.Run(ctx, rev, p.Command(project.Test))
 		}
 		if err != nil || !probe.Passed() {
 			return failure

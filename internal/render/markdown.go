@@ -1,10 +1,9 @@
-// Package proof writes verdicts as Markdown for a person to check: in the
+// Package render writes verdicts for a person to check: at a terminal, in the
 // report, a pull request or a CI summary. Words from agents and tests stay inert.
-package proof
+package render
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"makegood/internal/job"
@@ -69,7 +68,7 @@ func Findings(findings []job.Finding) string {
 
 // Gates shows every gate's verdict on the job.
 func Gates(j *job.Job) (sections []string) {
-	for _, stage := range slices.DeleteFunc(j.Stages(), func(s job.Stage) bool { return !s.IsGate() }) {
+	for _, stage := range j.Gates() {
 		sections = append(sections, Gate(stage, j.Verdicts[stage]))
 	}
 	return sections
@@ -77,13 +76,18 @@ func Gates(j *job.Job) (sections []string) {
 
 // Coverage shows how the reviewer found each requirement to be tested; it is "" without a map.
 func Coverage(j *job.Job) string {
-	review := j.Verdicts[job.Review]
-	if review == nil || len(review.Coverage) == 0 {
+	var rows []job.Coverage
+	for _, gate := range j.Gates() {
+		if verdict := j.Verdicts[gate]; verdict.Status.OK() {
+			rows = append(rows, verdict.Coverage...)
+		}
+	}
+	if len(rows) == 0 {
 		return ""
 	}
 	var out strings.Builder
 	out.WriteString("| Requirement | Status | Evidence |\n|---|---|---|\n")
-	for _, c := range review.Coverage {
+	for _, c := range rows {
 		fmt.Fprintf(&out, "| %s | %s | %s |\n", text.Inline(c.Requirement), c.Status, text.Inline(c.Evidence))
 	}
 	return out.String() + "\n"

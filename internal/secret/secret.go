@@ -1,21 +1,24 @@
-package text
+// Package secret recognises credentials, so that they reach no log, prompt, commit or pull request.
+package secret
 
 import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"makegood/internal/text"
 )
 
-// Secrets are values that must not reach a log, a prompt or a pull request.
-type Secrets []string
+// Set is values that must not reach a log, a prompt or a pull request.
+type Set []string
 
 // Shorter values, such as "true" or a port, would blank out ordinary words.
 const shortestSecret = 8
 
-var secretName = Pattern(`(?i)(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$`)
+var secretName = text.Pattern(`(?i)(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$`)
 
-// SecretsInEnv picks the values of variables that are named like credentials.
-func SecretsInEnv(env []string) (found Secrets) {
+// InEnv picks the values of variables that are named like credentials.
+func InEnv(env []string) (found Set) {
 	for _, pair := range env {
 		if name, value, _ := strings.Cut(pair, "="); len(value) >= shortestSecret && secretName().MatchString(name) {
 			found = append(found, value)
@@ -24,8 +27,8 @@ func SecretsInEnv(env []string) (found Secrets) {
 	return found
 }
 
-// SecretsInFile picks the values of a file such as .env, or the lines of a key file.
-func SecretsInFile(content string) (found Secrets) {
+// InFile picks the values of a file such as .env, or the lines of a key file.
+func InFile(content string) (found Set) {
 	for line := range strings.Lines(content) {
 		if at := strings.IndexAny(line, "=:"); at >= 0 && strings.Trim(line[at:], "=\r\n") != "" {
 			line = line[at+1:]
@@ -41,7 +44,7 @@ func SecretsInFile(content string) (found Secrets) {
 }
 
 // Hide replaces every secret in data.
-func (s Secrets) Hide(data []byte) []byte {
+func (s Set) Hide(data []byte) []byte {
 	var present []string
 	for _, secret := range s {
 		if bytes.Contains(data, []byte(secret)) {
@@ -54,3 +57,6 @@ func (s Secrets) Hide(data []byte) []byte {
 	}
 	return data
 }
+
+// HideText is Hide for a string.
+func (s Set) HideText(words string) string { return string(s.Hide([]byte(words))) }

@@ -1,30 +1,15 @@
 package cli
 
 import (
+	"bufio"
+	"context"
+	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
-
-	"makegood/internal/record"
 )
-
-// RunFlag is the flag of the commands that read a run.
-type RunFlag struct {
-	Dir string `name:"run" aliases:"logdir" placeholder:"DIR" help:"The run's folder (default: this checkout's latest)."`
-}
-
-// Open reads the run that the flag names.
-func (f RunFlag) Open(t *Tool) (*record.Run, error) {
-	if f.Dir != "" {
-		return record.Open(f.Dir)
-	}
-	repo, err := t.Repo()
-	if err != nil {
-		return nil, err
-	}
-	return record.Latest(repo)
-}
 
 // Typed is the flag of the commands whose advice names a make command.
 type Typed struct {
@@ -44,3 +29,19 @@ func Terminal() io.ReadWriter {
 
 // AtTerminal reports whether a person can be asked.
 func AtTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+
+// Ask puts a question to the person at the terminal. The answer is "" if they give none.
+func Ask(ctx context.Context, terminal io.ReadWriter, question string) string {
+	fmt.Fprint(terminal, question)
+	typed := make(chan string, 1)
+	go func() { // a read from a terminal cannot be cancelled
+		answer, _ := bufio.NewReader(terminal).ReadString('\n') // the end of input is no answer
+		typed <- strings.TrimSpace(answer)
+	}()
+	select {
+	case answer := <-typed:
+		return answer
+	case <-ctx.Done():
+		return ""
+	}
+}

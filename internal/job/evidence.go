@@ -1,0 +1,97 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"makegood/internal/git"
+)
+
+// Proof is what a gate saw.
+type Proof struct {
+	Evidence []Evidence `json:"evidence,omitempty"`
+}
+
+// Evidence is one claim and the run that bears it out or refutes it.
+type Evidence struct {
+	Claim   string   `json:"claim"`
+	Holds   bool     `json:"holds"`
+	Commit  git.Hash `json:"commit,omitempty"`
+	Command string   `json:"command,omitempty"`
+	Source  string   `json:"source,omitempty"` // where the command came from
+	Exit    int      `json:"exit"`
+	Seconds float64  `json:"seconds,omitempty"`
+	Cached  bool     `json:"cached,omitempty"`
+	Flaky   bool     `json:"flaky,omitempty"`
+	Output  string   `json:"output,omitempty"`
+	Diff    string   `json:"diff,omitempty"`
+}
+
+// Run describes the command behind the claim.
+func (e Evidence) Run() string {
+	if e.Command == "" {
+		return ""
+	}
+	remarks := cmp.Or(e.Source, "default")
+	if e.Cached {
+		remarks += ", cached"
+	}
+	if e.Flaky {
+		remarks += ", flaky"
+	}
+	return fmt.Sprintf("%s: exit %d on %s (%s)", e.Command, e.Exit, e.Commit.Short(), remarks)
+}
+
+func (e Evidence) String() string {
+	parts := []string{"Not so: " + e.Claim, e.Run(), e.Output, e.Diff}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+}
+
+// Exception is a departure from test-first that a person or a reviewer must rule on.
+type Exception struct {
+	Kind   ExceptionKind `json:"kind"`
+	Commit git.Hash      `json:"commit"`
+	Why    string        `json:"why"`
+	Diff   string        `json:"diff,omitempty"`
+}
+
+// ExceptionKind says what was departed from.
+type ExceptionKind string
+
+// The kinds of exception.
+const (
+	TestChanged    ExceptionKind = "test-change"
+	TestSkipped    ExceptionKind = "test-first-skipped"
+	TestSuperseded ExceptionKind = "superseded"
+	BuildChanged   ExceptionKind = "build-file-changed"
+)
+
+// Strays is where a change left its declarations. Only the scope gate fills it.
+type Strays struct {
+	Undeclared []string   `json:"undeclared,omitzero"`
+	Untouched  []string   `json:"untouched,omitzero"`
+	Oversize   []Oversize `json:"oversize,omitzero"`
+}
+
+// Oversize is a path that outgrew its estimate.
+type Oversize struct {
+	Path  string `json:"path"`
+	Lines int    `json:"lines"`
+	Bound int    `json:"bound"`
+}
+
+// Describe gives one sentence for each kind of stray.
+func (s Strays) Describe() (sentences []string) {
+	if len(s.Undeclared) > 0 {
+		sentences = append(sentences, "changed but not declared: "+strings.Join(s.Undeclared, ", "))
+	}
+	if len(s.Untouched) > 0 {
+		sentences = append(sentences, "declared but not changed: "+strings.Join(s.Untouched, ", "))
+	}
+	for _, over := range s.Oversize {
+		sentences = append(sentences, fmt.Sprintf("%s changed %d lines, over its bound of %d", over.Path, over.Lines, over.Bound))
+	}
+	return sentences
+}
