@@ -33,17 +33,17 @@ func (publish) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	return t.Serve(jobs, job.Publish, job.Move, github.Branches{Jobs: jobs}.Publish)
+	return t.Serve(jobs, "publish", job.Move, github.Of(jobs).Publish)
 }
 
-func (retarget) Run(t *cli.Tool) error { return t.Pipe(job.Publish, job.Move, github.Retarget) }
+func (retarget) Run(t *cli.Tool) error { return t.Pipe("publish", job.Move, github.Retarget) }
 
 func (ship) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()
 	if err != nil {
 		return err
 	}
-	return t.Serve(jobs, job.Ship, job.Move, github.Branches{Jobs: jobs}.Ship)
+	return t.Serve(jobs, "ship", job.Move, github.Of(jobs).Ship)
 }
 
 func main() {

@@ -56,7 +56,7 @@ func (c tickets) Run(t *cli.Tool) (err error) {
 type take struct {
 	cli.Typed
 	Issue string `arg:"" help:"The number of its issue or pull request."`
-	Yes   bool   `help:"Do not ask, even if it is not marked SESSION REQUIRED."`
+	Yes   bool   `env:"MAKEGOOD_YES" help:"Do not ask, even if it is not marked SESSION REQUIRED."`
 	Taken bool   `help:"Only if it has been taken, for handing it back."`
 }
 
@@ -95,13 +95,19 @@ func agrees(question string) bool {
 
 type (
 	claim   struct{}
-	post    struct{}
 	release struct{}
 	labels  struct{}
 )
 
-func (claim) Run(t *cli.Tool) error { return t.Pipe(job.Claim, job.Move, github.Claim) }
-func (post) Run(t *cli.Tool) error  { return t.Pipe(job.Post, job.Move, github.Post) }
+func (claim) Run(t *cli.Tool) error { return t.Pipe("claim", job.Move, github.Claim) }
+
+type post struct {
+	Require []job.Stage `default:"scope,checks,test-first" help:"Outside a run, the gates that must have passed on the head."`
+}
+
+func (c post) Run(t *cli.Tool) error {
+	return t.Pipe("post", job.Move, github.Poster{Require: c.Require}.Post)
+}
 
 func (release) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()

@@ -89,10 +89,9 @@ func (d dossier) sections(j *job.Job, longestQuote int) []string {
 		fmt.Fprintf(&summary, "It was built on %s, and is to be merged after that.\n\n", text.Code(below))
 	}
 	summary.WriteString("| Gate | Verdict | |\n|---|---|---|\n")
-	for _, stage := range j.Stages() {
-		if v := j.Verdicts[stage]; stage.IsGate() {
-			fmt.Fprintf(&summary, "| %s | %s | %s |\n", text.Inline(string(stage)), text.Inline(string(v.Status)), text.Inline(v.Reason))
-		}
+	for _, stage := range j.Gates() {
+		v := j.Verdicts[stage]
+		fmt.Fprintf(&summary, "| %s | %s | %s |\n", text.Inline(string(stage)), text.Inline(string(v.Status)), text.Inline(v.Reason))
 	}
 	all := []string{summary.String() + "\n"}
 	if coverage := render.Coverage(j); coverage != "" {

@@ -35,7 +35,7 @@ func anyDossier(t *rapid.T) dossier {
 		bulk := strings.Repeat("+ é\n", rapid.SampledFrom([]int{0, 0, 0, 0, 0, 0, 0, 0, 3000, 14000}).Draw(t, "bulk"))
 		j := &job.Job{Place: job.Place{Base: "a", Head: "b", Flip: "c"}}
 		j.Title, j.Path = words(t), "docs/tdd/1.md"
-		j.Add(job.Review, job.Verdict{
+		j.Add("review", job.Verdict{
 			Status: job.Pass, Reason: words(t), Notes: []string{words(t)},
 			Proof:      job.Proof{Evidence: []job.Evidence{{Claim: words(t), Command: words(t), Output: words(t) + bulk, Diff: words(t)}}},
 			Findings:   []job.Finding{{Severity: job.Minor, Region: words(t), Summary: words(t)}},

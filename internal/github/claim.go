@@ -22,6 +22,18 @@ import (
 // Claim confirms a ticket's trigger, swaps it for the label of work in flight,
 // and gives the job all that it needs from GitHub. It is a SKIP if the work is not, or no longer, to be done.
 func Claim(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	verdict, err := claim(ctx, j, settings)
+	if err == nil && verdict.Status == job.Skip {
+		j.Ticket.Follow = false
+		end(j)
+	}
+	return verdict, err
+}
+
+// end finishes a job. A ticket has no flip of its own; this is the commit that it handed on.
+func end(j *job.Job) { j.Flip = cmp.Or(j.Head, j.Integration.Commit) }
+
+func claim(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	d, err := deskOf(ctx, j, settings)
 	if err != nil {
 		return job.Verdict{}, err

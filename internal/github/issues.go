@@ -38,9 +38,11 @@ func openDesk(ctx context.Context, repo git.Repo, settings *config.Settings) (d 
 	return desk{f, repo, settings, names}, err
 }
 
+var errNoTicket = fault.Input("pipe one in from `tdd-github tickets`", "the job is not a ticket")
+
 func deskOf(ctx context.Context, j *job.Job, settings *config.Settings) (desk, error) {
 	if j.Ticket == nil {
-		return desk{}, fault.Input("pipe one in from `tdd-github tickets`", "the job is not a ticket")
+		return desk{}, errNoTicket
 	}
 	return openDesk(ctx, j.Repo, settings)
 }

@@ -28,13 +28,26 @@ type posting struct {
 	it *item
 }
 
+// Poster ends a ticket's phase.
+type Poster struct {
+	Require []job.Stage // outside a run, the gates that must have passed on the head
+}
+
 // Post puts the result of a ticket's phase on GitHub, and moves its labels on.
-func Post(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	d, err := deskOf(ctx, j, settings)
-	if err != nil {
+func (p Poster) Post(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	if err := p.checkJudged(j); err != nil {
 		return job.Verdict{}, err
 	}
-	if err := checkJudged(j); err != nil {
+	verdict, err := post(ctx, j, settings)
+	if err == nil && verdict.Status.OK() {
+		end(j)
+	}
+	return verdict, err
+}
+
+func post(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	d, err := deskOf(ctx, j, settings)
+	if err != nil {
 		return job.Verdict{}, err
 	}
 	p := posting{desk: d, Job: j}
@@ -74,18 +87,25 @@ func (d desk) askOf(label ticket.Label, number int) string {
 }
 
 // checkJudged refuses to push or approve a commit that the gates have not passed.
-func checkJudged(j *job.Job) error {
-	t, required := j.Ticket, []job.Stage{job.Scope, job.Checks, job.TestFirst}
+func (p Poster) checkJudged(j *job.Job) error {
+	t := j.Ticket
 	switch {
-	case !t.Claimed || t.Phase == job.Planning && j.Reports[job.Plan] == "" || t.Phase.Edits() && len(j.OpenFindings) > 0:
+	case t == nil:
+		return errNoTicket
+	case !t.Claimed || t.Phase == job.Planning && j.Reports[planReport] == "" || t.Phase.Edits() && len(j.OpenFindings) > 0:
 		return job.Say(job.Blocked, "the work on #%d is not finished", t.Number).Then("pipe the job through the stages before this one").Err()
-	case t.Phase == job.Planning || len(j.OpenFindings) > 0:
+	case t.Phase == job.Planning || len(j.OpenFindings) > 0: // a plan, or the report of a failure
 		return nil
-	case t.Phase == job.Reviewing:
-		required = append(required, job.Review)
+	case j.Run != "":
+		return j.RequireJudged()
+	case t.Phase == job.Reviewing && reviewOf(j) == nil:
+		return job.Say(job.Blocked, "nobody has reviewed %s", j.Head.Short()).Then("pipe the job through the reviewer first").Err()
 	}
-	return j.RequirePassed(required)
+	return j.RequirePassed(p.Require)
 }
+
+// The planner hands on its plan under this name.
+const planReport = "plan"
 
 // handOn ends a claim. The label of work in flight goes last, since it tells the next tick that something is left.
 func (d desk) handOn(ctx context.Context, j *job.Job, it *item, next ticket.Label) (err error) {
@@ -171,7 +191,7 @@ func (p posting) setBody(ctx context.Context, body string) error {
 }
 
 func (p posting) plan(ctx context.Context) (string, ticket.Label, error) {
-	plan, err := doc.ParsePlan(p.Path, []byte(p.Reports[job.Plan]))
+	plan, err := doc.ParsePlan(p.Path, []byte(p.Reports[planReport]))
 	if err != nil {
 		return "", "", err
 	}

@@ -17,26 +17,41 @@ import (
 )
 
 // Branches is the jobs of a pipe. Those that share a branch share a pull request.
-type Branches struct{ Jobs []*job.Job }
+type Branches struct {
+	jobs []*job.Job
+	done map[string]outcome // by branch
+}
 
-// once does a stage's work for the first job of each branch, and gives the others its verdict.
-func (b Branches) once(j *job.Job, stage job.Stage, work func(group []*job.Job) (job.Verdict, error)) (job.Verdict, error) {
-	group := slices.DeleteFunc(slices.Clone(b.Jobs), func(other *job.Job) bool { return other.Branch != j.Branch })
+type outcome struct {
+	verdict job.Verdict
+	err     error
+}
+
+// Of groups the jobs by branch, for one stage.
+func Of(jobs []*job.Job) Branches { return Branches{jobs, map[string]outcome{}} }
+
+// once does the work for the first job of each branch, and gives the others its verdict.
+func (b Branches) once(j *job.Job, work func(group []*job.Job) (job.Verdict, error)) (job.Verdict, error) {
+	group := slices.DeleteFunc(slices.Clone(b.jobs), func(other *job.Job) bool { return other.Branch != j.Branch })
 	for _, member := range group {
 		if member.Flip == "" {
 			return job.Verdict{}, fault.Input("pipe it through the gates and `tdd-branch flip` first", "%s is not flipped", member.Slug)
 		}
 	}
-	if done := group[0].Verdicts[stage]; j != group[0] && done != nil {
-		j.PullRequest = group[0].PullRequest
-		return done.Copy(), nil
+	result, known := b.done[j.Branch]
+	if !known {
+		result.verdict, result.err = work(group)
+		b.done[j.Branch] = result
 	}
-	return work(group)
+	j.PullRequest = cmp.Or(group[0].PullRequest, j.PullRequest)
+	return result.verdict, result.err
 }
 
 // Publish pushes the job's branch and opens its pull request, or adopts the one that it has.
 func (b Branches) Publish(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	return b.once(j, job.Publish, func(group []*job.Job) (job.Verdict, error) { return publish(ctx, group, settings) })
+	verdict, err := b.once(j, func(group []*job.Job) (job.Verdict, error) { return publish(ctx, group, settings) })
+	j.Published = j.Published || err == nil && verdict.Status.OK()
+	return verdict, err
 }
 
 func publish(ctx context.Context, group []*job.Job, settings *config.Settings) (job.Verdict, error) {
@@ -89,6 +104,12 @@ func secretsOf(ctx context.Context, j *job.Job, settings *config.Settings) (secr
 
 // Retarget makes a restacked branch's pull request follow it. A branch that has none gets none.
 func Retarget(ctx context.Context, j *job.Job, _ *config.Settings) (job.Verdict, error) {
+	verdict, err := retarget(ctx, j)
+	j.Published = j.Published || err == nil && verdict.Status.OK()
+	return verdict, err
+}
+
+func retarget(ctx context.Context, j *job.Job) (job.Verdict, error) {
 	if j.Head == "" {
 		return job.Say(job.Skip, "the branch was not restacked"), nil
 	}

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -66,14 +67,12 @@ var (
 	firstLine = text.Pattern(`^:(\d{1,9})`)
 )
 
-// remarks numbers the findings, and counts them by grade. A gate that failed is critical.
+// remarks numbers the findings, and counts them by grade.
 func (p posting) remarks(findings []job.Finding) (remarks []remark, tally []string) {
 	for rank, grade := range slices.Backward(grades) {
 		count := 0
 		for _, f := range findings {
-			if f.Source != job.Review {
-				f.Severity, f.Summary = job.Blocker, fmt.Sprintf("the %s gate fails: %s", f.Source, f.Summary)
-			} else if f.Severity.Rank() < 0 {
+			if f.Severity.Rank() < 0 {
 				f.Severity = job.Major
 			}
 			if f.Severity.Rank() != rank {
@@ -115,14 +114,31 @@ func inDiff(patch string, r remark) bool {
 	return false
 }
 
-func (p posting) review(ctx context.Context) (string, ticket.Label, error) {
-	findings, rulings := p.OpenFindings, ""
-	if review := p.LastReview; review != nil {
-		findings = slices.DeleteFunc(slices.Clone(findings), func(f job.Finding) bool { return f.Source == job.Review })
-		for _, f := range review.Findings {
-			f.Source = job.Review
+// reviewOf is the reviewer's verdict or nil. In a run, one that failed is no longer among the job's verdicts.
+func reviewOf(j *job.Job) *job.Verdict {
+	for _, v := range j.Verdicts {
+		if v.Subject != "" && v.Head == j.Head {
+			return v
+		}
+	}
+	return j.LastReview
+}
+
+// findingsOf is what the gates and the reviewer found. A gate that failed is critical.
+func findingsOf(j *job.Job) (findings []job.Finding) {
+	review := cmp.Or(reviewOf(j), &job.Verdict{})
+	for _, f := range j.OpenFindings {
+		if !slices.ContainsFunc(review.Findings, func(r job.Finding) bool { return r.Summary == f.Summary && r.Region == f.Region }) {
+			f.Severity, f.Summary = job.Blocker, fmt.Sprintf("the %s gate fails: %s", f.Source, f.Summary)
 			findings = append(findings, f)
 		}
+	}
+	return append(findings, review.Findings...)
+}
+
+func (p posting) review(ctx context.Context) (string, ticket.Label, error) {
+	findings, rulings := findingsOf(p.Job), ""
+	if review := reviewOf(p.Job); review != nil {
 		for _, note := range review.Notes {
 			rulings += "\n\n" + text.Inline(p.hide(note))
 		}

@@ -33,7 +33,7 @@ type shipment struct {
 
 // Ship merges the job's flip once that commit's checks are green, and deletes its branch. Only a merge is a PASS.
 func (b Branches) Ship(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	return b.once(j, job.Ship, func(group []*job.Job) (job.Verdict, error) {
+	verdict, err := b.once(j, func(group []*job.Job) (job.Verdict, error) {
 		f, absent, err := findForge(ctx, j.Repo)
 		if j.Mode == job.Here {
 			absent = "MODE=here opens no pull request"
@@ -41,9 +41,11 @@ func (b Branches) Ship(ctx context.Context, j *job.Job, settings *config.Setting
 		if err != nil || absent != "" {
 			return job.Say(job.Blocked, "%s, so nothing was shipped", absent).Because(MergeRejected).Then("merge or push %s yourself", j.Branch), err
 		}
-		s := shipment{forge: f, Ship: settings.Ship, job: j, flip: group[len(group)-1].Flip}
+		s := shipment{forge: f, Ship: settings.Ship, job: group[0], flip: group[len(group)-1].Flip}
 		return s.deliver(ctx)
 	})
+	j.Shipped = err == nil && verdict.Status == job.Pass
+	return verdict, err
 }
 
 func (s *shipment) deliver(ctx context.Context) (verdict job.Verdict, err error) {

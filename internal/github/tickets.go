@@ -86,7 +86,9 @@ func (c card) called() (free, held ticket.Rule) {
 
 func (b *Board) job(c card, phase job.Phase) *job.Job {
 	j := &job.Job{Document: doc.Document{Slug: fmt.Sprintf("%d-%s", c.issue, phase), Path: fmt.Sprint("#", c.issue), Title: text.Line(c.Title, 200), Status: doc.Draft}}
-	j.Recipe, j.Repo, j.Integration, j.Mode, j.Pace = job.TicketRecipe, b.repo, b.On.Ref, job.Parallel, job.Lockstep
+	j.Place = job.Place{Repo: b.repo, Integration: b.On.Ref, Mode: job.Parallel, Pace: job.Lockstep}
+	j.Recipe = "ticket"
+	j.FillTraits()
 	j.Ticket = &job.Ticket{Issue: c.issue, Number: c.Number, Phase: phase}
 	return j
 }
@@ -168,7 +170,7 @@ func (b *Board) finishPosting(ctx context.Context) (stuck map[int]error, err err
 	for _, c := range b.cards {
 		if claim, inFlight := ticket.ClaimOn(b.repo, c.Number, c.labels); inFlight && claim.Unposted {
 			claim.Job.Repo, tried = b.repo, true
-			verdict, err := Post(ctx, claim.Job, b.On.Settings)
+			verdict, err := post(ctx, claim.Job, b.On.Settings)
 			if stuck[c.issue] = err; err != nil {
 				b.Tell("#%d is still not posted: %v", c.Number, err)
 			} else {

@@ -43,6 +43,11 @@ func InFile(content string) (found Set) {
 	return found
 }
 
+// Except drops the values that the user's own text holds: those are no secret from whoever is shown that text.
+func (s Set) Except(text string) Set {
+	return slices.DeleteFunc(slices.Clone(s), func(value string) bool { return strings.Contains(text, value) })
+}
+
 // Hide replaces every secret in data.
 func (s Set) Hide(data []byte) []byte {
 	var present []string

@@ -37,6 +37,7 @@ func Claims(repo git.Repo) (claims []Claim) {
 	for _, file := range files {
 		var c Claim
 		if disk.ReadJSON(repo.Private(filepath.Join("tickets", file.Name())), &c) == nil && c.Job != nil && c.Job.Ticket != nil {
+			c.Job.FillTraits()
 			claims = append(claims, c)
 		}
 	}
