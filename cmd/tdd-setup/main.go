@@ -2,12 +2,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"makegood/internal/cli"
 	"makegood/internal/config"
-	"makegood/internal/doctor"
 	"makegood/mk"
 )
 
@@ -20,9 +18,6 @@ type commands struct {
 type (
 	path     struct{}
 	settings struct{}
-	examine  struct {
-		Make string `default:"make" help:"The make to check."`
-	}
 )
 
 func (path) Run() error {
@@ -35,20 +30,6 @@ func (path) Run() error {
 
 func (settings) Run() error {
 	_, err := fmt.Print(config.Reference())
-	return err
-}
-
-func (c examine) Run(t *cli.Tool) (err error) {
-	for _, check := range doctor.Examine(t.Ctx, c.Make, t.Overrides) {
-		if t.Filtered() {
-			err = cmp.Or(t.Print(check), err)
-		} else {
-			fmt.Println(check)
-		}
-		if check.Level == doctor.Problem {
-			err = cmp.Or(err, error(cli.Exit(1)))
-		}
-	}
 	return err
 }
 

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -14,15 +13,17 @@ import (
 )
 
 var namesByKind = map[Kind]string{
-	Source:   "calc.go calc.py latest.js contest.rs Latest.java README-gen.py schema.sql page.html",
-	TestCode: "calc_test.go test_calc.py calc.spec.ts calc-test.js CalcTest.java calc.bats conftest.py jest.config.js run-tests.sh tests/helper.py",
+	Source: "calc.go calc.py latest.js contest.rs Latest.java README-gen.py schema.sql page.html",
+	TestCode: "calc_test.go test_calc.py calc.spec.ts calc-test.js CalcTest.java calc.bats tests/helper.py " +
+		"conftest.py jest.config.js run-tests.sh",
 	TestData: "testdata/a.go fixtures/package.json tests/input.txt a.golden __snapshots__/a.snap",
 	Manifest: "go.mod package.json yarn.lock Cargo.toml Makefile rules.mk requirements-dev.txt",
-	Other:    "README.md LICENSE logo.png .gitignore calc.checkouts.ts",
+	Other:    "README.md LICENSE logo.png .gitignore calc.bench.ts",
 }
 
 var plainFolder = rapid.Custom(func(t *rapid.T) string {
-	return path.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"src", "my lib", "é", "[x]", "attest", "testing"}), 0, 3).Draw(t, "folders")...)
+	names := rapid.SampledFrom([]string{"src", "my lib", "é", "[x]", "attest", "testing"})
+	return path.Join(rapid.SliceOfN(names, 0, 3).Draw(t, "folders")...)
 })
 
 func anyFile(t *rapid.T) (string, Kind) {
@@ -42,7 +43,8 @@ func TestTheUsersGlobsWin(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		file, _ := anyFile(t)
 		glob := []string{path.Base(file)}
-		if KindOf(config.Files{SourceFiles: glob}, file) != Source || KindOf(config.Files{OtherFiles: glob}, file) != Other || !KindOf(config.Files{TestFiles: glob}, file).IsTest() {
+		if KindOf(config.Files{SourceFiles: glob}, file) != Source || KindOf(config.Files{OtherFiles: glob}, file) != Other ||
+			!KindOf(config.Files{TestFiles: glob}, file).IsTest() {
 			t.Fatalf("%s kept its built-in kind", file)
 		}
 	})
@@ -50,40 +52,11 @@ func TestTheUsersGlobsWin(t *testing.T) {
 
 func TestKindsAtTheRoot(t *testing.T) {
 	for file, want := range map[string]Kind{
-		"docs/conf.py": Other, "doc/man.go": Source, "doc/man_test.go": TestCode, "examples/a.py": Other, ".gitlab-ci.yml": Other, "src/.rules.json": Source,
+		"docs/conf.py": Other, "doc/man.go": Source, "doc/man_test.go": TestCode, "examples/a.py": Other,
+		".gitlab-ci.yml": Other, "src/.rules.json": Source,
 	} {
 		if got := KindOf(config.Files{}, file); got != want {
 			t.Errorf("%s is kind %d, want %d", file, got, want)
 		}
 	}
-}
-
-func TestPinnedScriptsAreTheBasesAndNothingElseChanges(t *testing.T) {
-	scripts := rapid.MapOf(rapid.SampledFrom([]string{"test", "pretest", "lint", "postlint", "start"}), rapid.SampledFrom([]string{"a && b", `"}`, "true"}))
-	manifest := func(t *rapid.T, label string) ([]byte, map[string]string) {
-		drawn := scripts.Draw(t, label)
-		fields := struct {
-			Name    string            `json:"name"`
-			Scripts map[string]string `json:"scripts,omitempty"`
-			Zone    string            `json:"zone"`
-		}{"scripts", drawn, label}
-		data, _ := json.MarshalIndent(fields, "", "\t")
-		return data, drawn
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		base, trusted := manifest(t, "base")
-		head, _ := manifest(t, "head")
-		if pinned := withScripts(head, base); pinned != nil {
-			head = pinned
-		}
-		got := readPackage(head).Scripts
-		for name, line := range trusted {
-			if got[name] != line || got["pre"+name] != trusted["pre"+name] || got["post"+name] != trusted["post"+name] {
-				t.Fatalf("%s is not as on the base in %s", name, head)
-			}
-		}
-		if !json.Valid(head) || !strings.HasSuffix(string(head), "\n\t\"zone\": \"head\"\n}") {
-			t.Fatalf("the rest changed: %s", head)
-		}
-	})
 }

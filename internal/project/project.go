@@ -13,6 +13,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/lang"
 	"makegood/internal/text"
 )
 
@@ -51,7 +52,7 @@ type Project struct {
 	ScopeNote []string // says which packages the commands are narrowed to
 
 	commands map[Purpose]Command
-	root     root
+	root     lang.Root
 	drivers  []string // scripts that the test command starts
 }
 
@@ -61,34 +62,34 @@ func Load(ctx context.Context, j *job.Job, settings *config.Settings) (*Project,
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Settings: settings, Repo: j.Repo, Trusted: j.Trusted(), root: root{files, j.Repo.Dir}}
+	p := &Project{Settings: settings, Repo: j.Repo, Trusted: j.Trusted(), root: lang.Root{Files: files, UserDir: j.Repo.Dir}}
 	p.resolve(p.root, "")
 	// The first build of a project brings the files that say how it is tested.
 	if p.Command(Test).Line == "" && settings.Test == nil && j.Head != p.Trusted {
-		if files, err = j.Repo.Files(ctx, j.Head, markers...); err != nil {
+		if files, err = readMarkers(ctx, j.Repo, j.Head); err != nil {
 			return nil, err
 		}
-		p.resolve(root{files, j.Repo.Dir}, " at the head; the base has no tests")
+		p.resolve(lang.Root{Files: files, UserDir: j.Repo.Dir}, " at the head; the base has no tests")
 	}
 	if p.TestOnly != "" && !strings.Contains(p.TestOnly, "{files}") {
 		return nil, fault.Input(`say where the test files go, as in test-only = "pytest {files}"`, "test-only (%s) has no {files}", p.Source("test-only"))
 	}
-	p.drivers = p.root.drivers(p.Command(Test).Line)
+	p.drivers = p.root.Drivers(p.Command(Test).Line)
 	return p, p.narrow(ctx, j)
 }
 
 // rootFiles reads the telling files of the trusted commit. Every
 // stage of a job asks for the same ones, so in a run the first keeps them for the rest.
-func rootFiles(ctx context.Context, j *job.Job) (files map[string]git.Object, err error) {
+func rootFiles(ctx context.Context, j *job.Job) (files map[string][]byte, err error) {
 	const worthKeeping = 32 << 10 // git reads a large lockfile faster than JSON does
-	kept := filepath.Join(j.Dir(), ".root-"+string(j.Trusted()))
+	kept := filepath.Join(j.Dir(), ".markers-"+string(j.Trusted()))
 	if j.Run != "" && disk.ReadJSON(kept, &files) == nil {
 		return files, nil
 	}
-	files, err = j.Repo.Files(ctx, j.Trusted(), markers...)
+	files, err = readMarkers(ctx, j.Repo, j.Trusted())
 	size := 0
 	for _, file := range files {
-		size += len(file.Data)
+		size += len(file)
 	}
 	if err == nil && j.Run != "" && size < worthKeeping {
 		err = disk.WriteLightly(kept, files)
@@ -96,11 +97,21 @@ func rootFiles(ctx context.Context, j *job.Job) (files map[string]git.Object, er
 	return files, err
 }
 
-func (p *Project) resolve(r root, where string) {
-	p.commands, p.NotRun, p.Caches = map[Purpose]Command{}, nil, p.Keep
-	if r.has("Cargo.toml") {
-		p.Caches = append(p.Caches, "target")
+func readMarkers(ctx context.Context, repo git.Repo, commit git.Hash) (map[string][]byte, error) {
+	objects, err := repo.Files(ctx, commit, lang.Markers()...)
+	files := map[string][]byte{}
+	for name, object := range objects {
+		files[name] = object.Data
 	}
+	return files, err
+}
+
+func toolFor(s lang.Stack, purpose Purpose) lang.Tool {
+	return map[Purpose]lang.Tool{Setup: s.Setup, Test: s.Test, Typecheck: s.Typecheck, Lint: s.Lint}[purpose]
+}
+
+func (p *Project) resolve(r lang.Root, where string) {
+	p.commands, p.NotRun, p.Caches = map[Purpose]Command{}, nil, p.Keep
 	given := map[Purpose]*string{
 		Test: p.Test, Typecheck: p.Typecheck, Lint: p.Lint, Setup: p.Setup,
 		Build: &p.Build, Coverage: &p.Coverage, Format: &p.Format,
@@ -108,7 +119,10 @@ func (p *Project) resolve(r root, where string) {
 	if p.SkipDeps {
 		given[Setup] = new("")
 	}
-	found := r.detect()
+	found := r.Detect()
+	for _, s := range found {
+		p.Caches = slices.Concat(p.Caches, s.Caches)
+	}
 	for _, purpose := range append(Checks, Setup) {
 		if line := given[purpose]; line != nil {
 			p.commands[purpose] = Command{purpose, strings.TrimSpace(*line), p.Source(string(purpose))}
@@ -116,10 +130,10 @@ func (p *Project) resolve(r root, where string) {
 		}
 		var lines, sources []string
 		for _, s := range found {
-			if line := s.lines[purpose]; line != "" {
-				lines, sources = append(lines, line), append(sources, s.marker)
+			if line := toolFor(s, purpose).Line; line != "" {
+				lines, sources = append(lines, line), append(sources, s.Marker)
 			}
-			if tool := s.absent[purpose]; tool != "" {
+			if tool := toolFor(s, purpose).Absent; tool != "" {
 				p.NotRun = append(p.NotRun, string(purpose)+" was not run: "+tool+" is not installed")
 			}
 		}
@@ -138,6 +152,14 @@ func (p *Project) Kind(file string) Kind {
 	}
 	return kind
 }
+
+// Steering is what a manifest or a driving script says about the tests that this project's command runs.
+func (p *Project) Steering(file string, content []byte) string {
+	return p.root.Steering(p.Command(Test).Line, file, content)
+}
+
+// Python is the interpreter that the tests run under, or "" if they seem to need none of the user's.
+func (p *Project) Python() string { return p.root.Python(p.Command(Test).Line) }
 
 // TestsOf is the command that runs only these test files; it has no Line if the project gave none.
 func (p *Project) TestsOf(files []string) Command {
@@ -163,8 +185,10 @@ func (p *Project) Contents(ctx context.Context, commit git.Hash) (source []strin
 			tested = true
 		}
 	}
-	if err == nil && !tested {
-		tested, err = p.Repo.Mentions(ctx, commit, "#[test]", "*.rs")
+	for glob, mark := range lang.InlineMarks() {
+		if err == nil && !tested {
+			tested, err = p.Repo.Mentions(ctx, commit, mark, glob)
+		}
 	}
 	return source, tested, err
 }

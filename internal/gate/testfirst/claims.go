@@ -99,7 +99,7 @@ func (p *prover) testsNeedTheCode(ctx context.Context) error {
 	}
 	tests := p.changedTests(nil, p.head)
 	s := p.with(nil, p.head, tests)
-	// The base would not even compile a Rust module that it does not declare.
+	// The base would not even compile a module that it does not declare.
 	for _, test := range tests {
 		if file := (part{path: test.path}); test.inline && !p.original[file].exists() {
 			s = p.with(p.head, nil, []part{file})

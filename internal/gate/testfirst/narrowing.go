@@ -8,6 +8,7 @@ import (
 
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/lang"
 	"makegood/internal/project"
 	"makegood/internal/text"
 )
@@ -34,7 +35,7 @@ func (p *prover) runnerWasNotNarrowed(ctx context.Context) error {
 			continue
 		}
 		manifests, oldWay[e.part], suspect = append(manifests, e.part), p.original[e.part], suspect || leavesMoreOut(was, is)
-		if steered := string(project.SteeredAs(e.path, []byte(e.new), []byte(e.old))); steered != e.old && e.new != "" {
+		if steered := string(lang.SteeredAs(e.path, []byte(e.new), []byte(e.old))); steered != e.old && e.new != "" {
 			oldWay[e.part] = content{git.Entry{Mode: p.get(p.head, e.part).Mode}, steered}
 		}
 	}

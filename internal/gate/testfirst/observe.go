@@ -9,6 +9,7 @@ import (
 	"makegood/internal/checkout"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/lang"
 	"makegood/internal/project"
 )
 
@@ -119,7 +120,7 @@ func (p *prover) unlessLeaking(ctx context.Context, failure error) error {
 		}
 		edits := make([]git.Edit, len(source))
 		for i, file := range source {
-			edits[i] = git.Edit{Path: file, Entry: git.Entry{Mode: "100755"}, Data: []byte(garble(""))}
+			edits[i] = git.Edit{Path: file, Entry: git.Entry{Mode: "100755"}, Data: []byte(lang.Garble(""))}
 		}
 		rev, err := p.Repo.Compose(ctx, commit, "every source file destroyed", edits)
 		if err == nil {

@@ -6,6 +6,7 @@ import (
 
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/lang"
 	"makegood/internal/project"
 )
 
@@ -114,13 +115,13 @@ func (e edit) in(file part) edit {
 
 // takesOver reports whether e gains tests of a file that is gone: by their names, the file's name or its words.
 func (e edit) takesOver(gone edit) bool {
-	lost, _ := casesIn(gone.path, gone.old)
-	had, _ := casesIn(e.path, e.old)
-	has, _ := casesIn(e.path, e.new)
-	named := func(cases []testCase, name string) bool {
-		return slices.ContainsFunc(cases, func(c testCase) bool { return c.name == name })
+	lost := lang.Cases(gone.path, gone.old)
+	had := lang.Cases(e.path, e.old)
+	has := lang.Cases(e.path, e.new)
+	named := func(cases []lang.Case, name string) bool {
+		return slices.ContainsFunc(cases, func(c lang.Case) bool { return c.Name == name })
 	}
-	if slices.ContainsFunc(lost, func(c testCase) bool { return named(has, c.name) && !named(had, c.name) }) {
+	if slices.ContainsFunc(lost, func(c lang.Case) bool { return named(has, c.Name) && !named(had, c.Name) }) {
 		return true
 	}
 	return e.old == "" && e.new != "" && (stem(e.path) == stem(gone.path) || keepsWords(gone.old, e.new))

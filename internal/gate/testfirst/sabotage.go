@@ -6,12 +6,11 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/lang"
 	"makegood/internal/project"
-	"makegood/internal/text"
 )
 
 // testsReallyRan breaks the changed tests on purpose. A step leaves this to the gate on the whole range.
@@ -22,7 +21,7 @@ func (p *prover) testsReallyRan(ctx context.Context) error {
 	ranges := [][2]state{{nil, p.head}}
 	// One test that runs would cover for another that the code cuts short, so such code has each cycle tried alone.
 	proving := p.proving()
-	cuts, err := p.sourceAdds(ctx, p.head, cutsShort())
+	cuts, err := p.sourceAdds(ctx, p.head, lang.CutsShort())
 	if cuts && len(proving) > 1 {
 		for _, c := range proving {
 			ranges = append(ranges, [2]state{p.before(*c.red), p.of[c.red.Commit]})
@@ -51,7 +50,7 @@ func (p *prover) breakOnPurpose(ctx context.Context, old, s state, tests []part)
 	if err != nil {
 		return evidence, err
 	}
-	exits, err := p.sourceAdds(ctx, s, endsProcess())
+	exits, err := p.sourceAdds(ctx, s, lang.EndsProcess())
 	for _, texts := range sabotages(edits, exits) {
 		broken, parts := state{}, slices.SortedFunc(maps.Keys(texts), byName)
 		for _, test := range parts {
@@ -69,18 +68,18 @@ func (p *prover) breakOnPurpose(ctx context.Context, old, s state, tests []part)
 func sabotages(edits []edit, sourceExits bool) []map[part]string {
 	fresh, all, files, known := map[part]string{}, map[part]string{}, map[part]string{}, map[string]bool{}
 	for _, e := range edits {
-		if broken := failInside(e.path, e.new, e.old); broken != e.new {
+		if broken := lang.FailInside(e.path, e.new, e.old); broken != e.new {
 			fresh[e.part] = broken
 		}
-		if broken := failInside(e.path, e.new, ""); broken != e.new {
+		if broken := lang.FailInside(e.path, e.new, ""); broken != e.new {
 			all[e.part], known[path.Ext(e.path)] = broken, true
 		}
 	}
 	for _, e := range edits {
 		// Beside tests that can be broken from inside, a file of their language is a helper.
 		if !known[path.Ext(e.path)] {
-			if files[e.part] = garble(e.new); sourceExits {
-				files[e.part] = failAtEnd(e.path, e.new)
+			if files[e.part] = lang.Garble(e.new); sourceExits {
+				files[e.part] = lang.FailAtEnd(e.path, e.new)
 			}
 		}
 	}
@@ -92,48 +91,6 @@ func sabotages(edits []edit, sourceExits bool) []map[part]string {
 
 // changesTables reports whether an old file changed and none of its tests did, as when a row is added to a table of cases.
 func (e edit) changesTables() bool {
-	cases, _ := casesIn(e.path, e.new)
-	return len(cases) > 0 && failInside(e.path, e.new, e.old) == e.new && !e.onlyImports()
-}
-
-// failInside makes each test of a file fail, except those that old has word for word.
-func failInside(file, source, old string) string {
-	cases, lang := casesIn(file, source)
-	for _, c := range slices.Backward(cases) {
-		if !strings.Contains(old, c.whole) {
-			source = source[:c.body] + lang.doom(source[c.opening:c.body], source[c.body:c.end]) + source[c.end:]
-		}
-	}
-	return source
-}
-
-var (
-	endsProcess = text.Pattern(`(?i)(?:\b|_)(?:exit|reallyExit|quit|halt|SystemExit)\b`)
-	cutsShort   = text.Pattern(`(?i)(?:\b|_)(?:exit|reallyExit|SystemExit|SkipTest)\b|pytest\.(?:skip|xfail)`)
-	// A script that can end well before its last line.
-	endsItself = text.Pattern(`(?m)(?:\b_?exit\b *(?:$|[^ 1-9(]|\([^1-9])|^exec |^return\b|\bmain\(|shunit|done_testing|test_done|^\w+_(?:end|finish|summary|report)\b|^(?:finish|summary|report)\b)`)
-	cMain      = text.Pattern(`\bint\s+main\s*\(\s*(?:void)?\s*\)`)
-)
-
-// failAtEnd makes a test that is a plain script fail after its last line, which code that ends the process would prevent.
-func failAtEnd(file, source string) string {
-	last := map[string]string{".sh": "exit 1", ".bash": "exit 1", ".py": "raise SystemExit(1)", ".rb": "exit 1",
-		".js": "process.exit(1);", ".mjs": "process.exit(1);", ".cjs": "process.exit(1);"}[path.Ext(file)]
-	switch {
-	case path.Ext(file) == ".c" && cMain().MatchString(source) && !endsProcess().MatchString(source):
-		return cMain().ReplaceAllString(source, "static int doomed(void)") + "\nint main(void) { doomed(); return 1; }\n"
-	case last != "" && !endsItself().MatchString(source):
-		return source + "\n" + last + "\n"
-	}
-	return garble(source)
-}
-
-// garble makes a file fail in any language: a shell obeys the first line, and nothing parses the second.
-func garble(source string) string {
-	const nonsense = "exit 1\n)( broken on purpose\n"
-	shebang := ""
-	if first, rest, _ := strings.Cut(source, "\n"); strings.HasPrefix(first, "#!") {
-		shebang, source = first+"\n", rest
-	}
-	return shebang + nonsense + source + "\n" + nonsense
+	cases := lang.Cases(e.path, e.new)
+	return len(cases) > 0 && lang.FailInside(e.path, e.new, e.old) == e.new && !e.onlyImports()
 }

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
 
 	"makegood/internal/git"
+	"makegood/internal/lang"
 	"makegood/internal/project"
 )
 
-// part is a file, or the test module inside a Rust file.
+// part is a file, or the tests inside a source file.
 type part struct {
 	path   string
 	inline bool
@@ -35,7 +35,7 @@ type trees struct {
 	original  map[part]content // the base's version of every part that some state changes
 	of        map[git.Hash]state
 	revisions []git.Revision           // commits that need no composing
-	joined    map[[2]content]git.Entry // the Rust files that pairs of parts came from
+	joined    map[[2]content]git.Entry // the files that pairs of parts came from
 	texts     map[content]string       // all that has been read
 }
 
@@ -51,7 +51,7 @@ func (t *trees) kind(p part) project.Kind {
 }
 
 func (t *trees) splits(file string) bool {
-	return path.Ext(file) == ".rs" && t.Kind(file) == project.Source
+	return lang.Of(file).Split != nil && t.Kind(file) == project.Source
 }
 
 // load reads the states of commits.
@@ -60,21 +60,21 @@ func (t *trees) load(ctx context.Context, commits ...git.Hash) error {
 	if err != nil {
 		return err
 	}
-	var rust []content
+	var mixed []content
 	for _, changes := range diffs {
 		for _, change := range changes {
 			if t.splits(change.Path) {
-				rust = append(rust, content{Entry: change.Old}, content{Entry: change.New})
+				mixed = append(mixed, content{Entry: change.Old}, content{Entry: change.New})
 			}
 		}
 	}
-	texts, err := t.read(ctx, rust...)
+	texts, err := t.read(ctx, mixed...)
 	for _, commit := range commits {
 		s := state{}
 		for _, change := range diffs[commit] {
 			was, is := [2]content{{Entry: change.Old}}, [2]content{{Entry: change.New}}
 			if t.splits(change.Path) {
-				was, is = t.split(change.Old, texts[was[0]]), t.split(change.New, texts[is[0]])
+				was, is = t.split(change.Path, change.Old, texts[was[0]]), t.split(change.Path, change.New, texts[is[0]])
 			}
 			for i, p := range []part{{change.Path, false}, {change.Path, true}} {
 				t.original[p] = was[i]
@@ -86,11 +86,11 @@ func (t *trees) load(ctx context.Context, commits ...git.Hash) error {
 	return err
 }
 
-func (t *trees) split(file git.Entry, whole string) (parts [2]content) {
+func (t *trees) split(name string, file git.Entry, whole string) (parts [2]content) {
 	if !file.IsRegular() {
 		return [2]content{{Entry: file}}
 	}
-	source, tests := splitRust(whole)
+	source, tests := lang.Of(name).Split(whole)
 	parts[0] = content{git.Entry{Mode: file.Mode}, source}
 	if tests != "" {
 		parts[1] = content{git.Entry{Mode: file.Mode}, tests}

@@ -1,4 +1,4 @@
-package testfirst
+package lang
 
 import (
 	"slices"
@@ -34,8 +34,10 @@ func TestSplitRustSortsEveryItem(t *testing.T) {
 		for _, item := range items {
 			wanted[slices.Contains(rustTests, item)] += item + "\n"
 		}
-		source, tests := splitRust(strings.ReplaceAll(strings.Join(items, "\n\n"), "\n", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end")))
-		if !slices.Equal(strings.Fields(source), strings.Fields(wanted[false])) || !slices.Equal(strings.Fields(tests), strings.Fields(wanted[true])) {
+		lineEnd := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end")
+		source, tests := splitRust(strings.ReplaceAll(strings.Join(items, "\n\n"), "\n", lineEnd))
+		if !slices.Equal(strings.Fields(source), strings.Fields(wanted[false])) ||
+			!slices.Equal(strings.Fields(tests), strings.Fields(wanted[true])) {
 			t.Fatalf("source:\n%s\ntests:\n%s", source, tests)
 		}
 	})

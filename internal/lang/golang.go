@@ -1,0 +1,80 @@
+package lang
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"strings"
+
+	"makegood/internal/pick"
+	"makegood/internal/text"
+)
+
+var golang = Language{
+	Files: Files{
+		Endings:   []string{".go"},
+		TestNames: strings.Fields(`mock_*.go *_mock.go`),
+		Lockfiles: strings.Fields(`go.sum go.work.sum`),
+		Manifests: strings.Fields(`go.mod go.work`),
+		Others:    strings.Fields(`.golangci.*`),
+	},
+	Lines: linePatterns{
+		Skip:    `\b[tb]\.Skip`,
+		BailOut: `^\s*// ?(?:go:|\+)build.*\s*$`,
+		Muffle:  `TestMain`,
+		Open:    `^\s*(?:func |t\.Run\()`,
+		Test:    `^\s*func `,
+	},
+	PackagesInDocs: true,
+	Markers:        append([]string{"go.mod", "go.work"}, golangciSettings...),
+	Detect:         detectGo,
+	Cases:          goCases,
+	Break:          breakGo,
+}
+
+var golangciSettings = strings.Fields(`.golangci.yml .golangci.yaml .golangci.toml .golangci.json`)
+
+func detectGo(r Root, _ bool) *Stack {
+	if !r.has("go.mod", "go.work") {
+		return nil
+	}
+	s := &Stack{Marker: r.first("go.mod", "go.work")}
+	packages := pick.If(r.has("go.mod"), "./...", "work")
+	s.Test.Line = "go test " + packages
+	s.Typecheck.Line = "go vet " + packages
+	if r.has(golangciSettings...) {
+		s.Lint = optional("golangci-lint", "golangci-lint run")
+	}
+	return s
+}
+
+var (
+	goTestName = text.Pattern(`^(?:Test|Fuzz|Example)`)
+	goHandle   = text.Pattern(`\(\s*(\w+)\s+\*(?:\w+\.)?[TF],?\s*\)\s*\{$`)
+)
+
+// goCases also takes the methods of a suite, which have no parameter.
+func goCases(source string) (cases []Case) {
+	files := token.NewFileSet()
+	file, _ := parser.ParseFile(files, "", source, parser.SkipObjectResolution) // a broken file gives what could be read
+	offset := func(at token.Pos) int { return files.PositionFor(at, false).Offset }
+	for _, declaration := range file.Decls {
+		f, ok := declaration.(*ast.FuncDecl)
+		if !ok || !goTestName().MatchString(f.Name.Name) || f.Type.Results != nil || f.Body == nil || !f.Body.Rbrace.IsValid() {
+			continue
+		}
+		c := Case{Name: f.Name.Name, opening: offset(f.Pos()), body: offset(f.Body.Lbrace) + 1, end: offset(f.Body.Rbrace)}
+		if c.body <= c.end && (f.Type.Params.NumFields() == 0 || goHandle().MatchString(source[c.opening:c.body])) {
+			c.Whole = strings.TrimSpace(source[c.opening:c.end])
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+func breakGo(opening, body string) string {
+	if handle := goHandle().FindStringSubmatch(opening); handle != nil && handle[1] != "_" {
+		return ` defer func() { if !` + handle[1] + `.Skipped() { panic("broken on purpose") } }();` + body
+	}
+	return ` defer panic("broken on purpose");` + body
+}
