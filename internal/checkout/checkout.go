@@ -72,7 +72,7 @@ func (cs *Checkouts) Close(ctx context.Context) {
 	for _, dir := range dirs {
 		_ = cs.Repo.RemoveWorktree(context.WithoutCancel(ctx), dir) // a verdict is worth more than a tidy folder
 	}
-	_ = os.RemoveAll(cs.temporary)
+	_ = git.RemoveAll(cs.temporary)
 	cs.dropExpired()
 }
 
@@ -88,70 +88,94 @@ func (c *Checkout) Release() { c.lock.Close() }
 // LockOf is the lock that is held while the detached checkout at dir is in use.
 func LockOf(dir string) string { return dir + ".lock" }
 
-// Take returns a checkout of commit that holds nothing but tracked files and
-// what setup and copy put there. A reviewer's has only tracked files.
+// Take returns a checkout that equals a new clone of commit, after copy and setup. A reviewer's has only tracked files.
 func (cs *Checkouts) Take(ctx context.Context, use Use, commit git.Hash) (*Checkout, error) {
 	home, err := cs.home()
-	for n := 1; err == nil; n++ {
-		c := &Checkout{Repo: cs.Repo.At(filepath.Join(home, fmt.Sprintf("%s-%d", use, n)))}
-		if c.lock, err = disk.TryLock(ctx, LockOf(c.Dir)); errors.Is(err, disk.ErrLocked) {
-			err = nil
+	if err != nil {
+		return nil, err
+	}
+	for n := 1; ; n++ {
+		at := cs.Repo.At(filepath.Join(home, fmt.Sprintf("%s-%d", use, n)))
+		lock, err := disk.TryLock(ctx, LockOf(at.Dir))
+		if errors.Is(err, disk.ErrLocked) {
 			continue
 		}
-		if err == nil {
-			if err = cs.moveTo(ctx, c.Repo, commit, use != ForReview); err == nil {
-				return c, nil
-			}
-			c.Release()
+		if err != nil {
+			return nil, err
 		}
+		if err := cs.moveTo(ctx, at, commit, use != ForReview); err != nil {
+			lock.Close()
+			return nil, err
+		}
+		return &Checkout{at, lock}, nil
 	}
-	return nil, err
 }
 
-func (cs *Checkouts) home() (_ string, err error) {
+func (cs *Checkouts) home() (string, error) {
 	if cs.job.Run != "" {
 		return Home(cs.Repo), nil
 	}
-	if cs.temporary == "" {
-		if cs.temporary, err = os.MkdirTemp("", "makegood-"); err == nil {
-			cs.temporary, err = filepath.EvalSymlinks(cs.temporary)
-		}
+	if cs.temporary != "" {
+		return cs.temporary, nil
 	}
+	dir, err := os.MkdirTemp("", "makegood-")
+	if err != nil {
+		return "", err
+	}
+	cs.temporary, err = filepath.EvalSymlinks(dir)
 	return cs.temporary, err
 }
 
-// stamp remembers what setup did in a checkout.
-type stamp struct {
-	Command string   `json:"command"`
-	Commit  git.Hash `json:"commit"`
-	Made    []string `json:"made"`
-}
-
-func stampPath(at git.Repo) string { return filepath.Join(at.OwnDir(), "makegood-setup.json") }
-
 func (cs *Checkouts) moveTo(ctx context.Context, at git.Repo, commit git.Hash, runnable bool) error {
-	var last stamp
+	var last installation
 	installed := false
-	if at.OwnDir() != "" {
+	reusable := at.OwnDir() != ""
+	if reusable {
 		at.DropStaleLocks()
-		installed = disk.ReadJSON(stampPath(at), &last) == nil && cs.stillInstalled(ctx, last, commit)
-		if !installed {
-			last, _ = stamp{}, os.Remove(stampPath(at))
-		}
+		reusable = showsEveryFile(ctx, at)
 	}
-	if at.OwnDir() == "" || at.Reset(ctx, commit, slices.Concat(last.Made, cs.Caches)) != nil {
+	if reusable {
+		last, installed = cs.installedFor(ctx, at, commit)
+		installed = installed && last.restore(at.Dir, cs.Caches)
+		if !installed {
+			last = installation{}
+			_ = os.Remove(installationPath(at)) // there may be none
+		}
+		reusable = at.Reset(ctx, commit, slices.Concat(last.Made, cs.Caches)) == nil
+	}
+	if !reusable {
 		installed = false
 		if err := cs.Recreate(ctx, at.Dir, git.Ref{Commit: commit}); err != nil {
 			return err
 		}
 	}
-	if !runnable {
-		return nil
+	if err := os.WriteFile(indexMarkPath(at), []byte(indexMark(at)), 0o644); err != nil || !runnable {
+		return err
 	}
-	if err := cs.furnish(ctx, at); err != nil || installed {
+	if err := at.UpdateSubmodules(ctx); err != nil || installed {
 		return err
 	}
 	return cs.install(ctx, at, commit)
+}
+
+// showsEveryFile is false once a command has made the checkout sparse, or told git to overlook a file.
+// Git is asked only if something other than us has written the index.
+func showsEveryFile(ctx context.Context, at git.Repo) bool {
+	if mark, err := os.ReadFile(indexMarkPath(at)); err == nil && string(mark) == indexMark(at) {
+		return true
+	}
+	hides, err := at.HidesFiles(ctx)
+	return err == nil && !hides
+}
+
+func indexMarkPath(at git.Repo) string { return filepath.Join(at.OwnDir(), "makegood-index") }
+
+func indexMark(at git.Repo) string {
+	info, err := os.Stat(filepath.Join(at.OwnDir(), "index"))
+	if err != nil {
+		return ""
+	}
+	return markOf(info)
 }
 
 // Recreate makes a worktree at dir, in place of any wreck that is there.
@@ -167,76 +191,11 @@ func (cs *Checkouts) Recreate(ctx context.Context, dir string, ref git.Ref) erro
 
 // Prepare gets a builder's worktree ready. It installs nothing twice, and touches no tracked file.
 func (cs *Checkouts) Prepare(ctx context.Context, at git.Repo, commit git.Hash) error {
-	var last stamp
-	if err := cs.furnish(ctx, at); err != nil || disk.ReadJSON(stampPath(at), &last) == nil && cs.stillInstalled(ctx, last, commit) {
-		return err
-	}
-	return cs.install(ctx, at, commit)
-}
-
-func (cs *Checkouts) furnish(ctx context.Context, at git.Repo) error {
 	if err := at.UpdateSubmodules(ctx); err != nil {
 		return err
 	}
-	copies, err := cs.toCopy(ctx)
-	if err != nil {
-		return err
-	}
-	return copies.into(at.Dir)
-}
-
-var buildOutput = strings.Fields("dist build out lib bin obj gen generated *.{o,a,so,dylib,node,jar,class,wasm}")
-
-// built reports whether setup made path from the source, so that it belongs to one commit only.
-// Dependencies come as whole folders; a single file among the tracked ones was generated.
-func (cs *Checkouts) built(path string) bool {
-	generated := strings.Contains(path, "/") && !strings.HasSuffix(path, "/") && !strings.HasPrefix(path, ".") && !project.Matches(cs.Copy, path)
-	return generated || project.Matches(buildOutput, filepath.Base(path))
-}
-
-func (cs *Checkouts) stillInstalled(ctx context.Context, last stamp, commit git.Hash) bool {
-	if last.Command != cs.Command(project.Setup).Line {
-		return false
-	}
-	builds := slices.ContainsFunc(last.Made, cs.built)
-	named := strings.Fields(strings.NewReplacer("./", "", ";", " ", "<", " ").Replace(last.Command))
-	return !cs.differs(ctx, last.Commit, commit, func(file string) bool {
-		return project.AffectsSetup(file) || slices.Contains(named, file) || builds && cs.Kind(file) == project.Source
-	})
-}
-
-func (cs *Checkouts) differs(ctx context.Context, from, to git.Hash, matters func(file string) bool) bool {
-	if from == to {
-		return false
-	}
-	changes, err := cs.Repo.Diff(ctx, from, to)
-	return err != nil || slices.ContainsFunc(changes, func(c git.Change) bool { return matters(c.Path) })
-}
-
-// SetupError is a setup command that failed.
-type SetupError struct{ Result }
-
-func (e *SetupError) Error() string {
-	return fmt.Sprintf("setup failed: %s (%s): exit %d\n%s", e.Command.Line, e.Command.Source, e.Exit, e.Output)
-}
-
-func (cs *Checkouts) install(ctx context.Context, at git.Repo, commit git.Hash) error {
-	command := cs.Command(project.Setup)
-	if command.Line == "" {
+	if _, installed := cs.installedFor(ctx, at, commit); installed {
 		return nil
 	}
-	result, err := cs.execute(ctx, at, commit, command)
-	if err != nil {
-		return err
-	}
-	if !result.Passed() {
-		return &SetupError{result}
-	}
-	made, err := at.Untracked(ctx)
-	if err != nil {
-		return err
-	}
-	// Python trusts cached bytecode whose source has the same size and second.
-	made = slices.DeleteFunc(made, func(path string) bool { return filepath.Base(path) == "__pycache__" })
-	return disk.WriteJSON(stampPath(at), stamp{command.Line, commit, made})
+	return cs.install(ctx, at, commit)
 }

@@ -2,14 +2,16 @@ package checkout
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"makegood/internal/disk"
 	"makegood/internal/fault"
+	"makegood/internal/git"
 	"makegood/internal/proc"
 	"makegood/internal/secret"
 	"makegood/internal/text"
@@ -31,9 +33,9 @@ func (cs *Checkouts) toCopy(ctx context.Context) (*copies, error) {
 	if cs.copies != nil {
 		return cs.copies, nil
 	}
-	all, user := &copies{secrets: secret.InEnv(proc.UserEnv())}, os.DirFS(cs.Repo.Dir)
+	all := &copies{secrets: secret.InEnv(proc.UserEnv())}
 	for _, glob := range cs.Copy {
-		matches, err := doublestar.Glob(user, strings.Trim(glob, "/"), doublestar.WithNoFollow())
+		matches, err := doublestar.Glob(os.DirFS(cs.Repo.Dir), strings.Trim(glob, "/"), doublestar.WithNoFollow())
 		if err != nil {
 			return nil, err
 		}
@@ -61,17 +63,10 @@ func (c *copies) add(root, path string) error {
 		return err
 	}
 	if info.IsDir() {
-		entries, err := os.ReadDir(filepath.Join(root, path))
-		for i := 0; i < len(entries) && err == nil; i++ {
-			// A link such as a workspace's in node_modules must lead into the new checkout.
-			inner := filepath.Join(path, entries[i].Name())
-			if target, _ := os.Readlink(filepath.Join(root, inner)); target != "" && !filepath.IsAbs(target) && filepath.IsLocal(filepath.Join(path, target)) {
-				c.files = append(c.files, copied{inner, os.ModeSymlink, []byte(target)})
-			} else {
-				err = c.add(root, inner)
-			}
-		}
-		return err
+		return c.addFolder(root, path)
+	}
+	if !info.Mode().IsRegular() {
+		return nil // a socket or a pipe cannot be copied, and reading one may never end
 	}
 	data, err := os.ReadFile(filepath.Join(root, path))
 	c.files = append(c.files, copied{path, info.Mode().Perm(), data})
@@ -81,16 +76,31 @@ func (c *copies) add(root, path string) error {
 	return err
 }
 
+func (c *copies) addFolder(root, path string) error {
+	entries, err := os.ReadDir(filepath.Join(root, path))
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		inner := filepath.Join(path, entry.Name())
+		target, _ := os.Readlink(filepath.Join(root, inner))
+		// A link such as a workspace's in node_modules must lead into the new checkout.
+		if target != "" && !filepath.IsAbs(target) && filepath.IsLocal(filepath.Join(path, target)) {
+			c.files = append(c.files, copied{inner, os.ModeSymlink, []byte(target)})
+		} else if err := c.add(root, inner); err != nil && (target == "" || !errors.Is(err, fs.ErrNotExist)) {
+			return err
+		}
+	}
+	return nil
+}
+
 func (c *copies) into(dir string) error {
 	for _, file := range c.files {
 		path := filepath.Join(dir, file.path)
-		if disk.Exists(path) {
-			continue
-		}
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		if err := file.write(path); err != nil {
+		if err := errors.Join(git.RemoveAll(path), file.write(path)); err != nil {
 			return err
 		}
 	}

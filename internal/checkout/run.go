@@ -119,7 +119,7 @@ func (cs *Checkouts) run(ctx context.Context, rev git.Revision, command project.
 func (cs *Checkouts) runFresh(ctx context.Context, take func() (*Checkout, error), commit git.Hash, command project.Command) (Result, error) {
 	at, err := take()
 	if failed, ok := errors.AsType[*SetupError](err); ok {
-		if !failed.TimedOut && !failed.LacksTool() && cs.differs(ctx, cs.Trusted, commit, project.AffectsSetup) {
+		if !failed.TimedOut && !failed.LacksTool() && cs.changesSetup(ctx, commit) {
 			return failed.Result, nil // the change broke the installation
 		}
 		return Result{}, fault.New("mend that command, or set `setup` in makegood.toml", "%w", err)
@@ -136,6 +136,21 @@ func (cs *Checkouts) runFresh(ctx context.Context, take func() (*Checkout, error
 		}
 	}
 	return result, err
+}
+
+// changesSetup reports whether commit can be blamed for a setup that fails: it changes a manifest, or the base can be set up.
+func (cs *Checkouts) changesSetup(ctx context.Context, commit git.Hash) bool {
+	if cs.differs(ctx, cs.Trusted, commit, project.AffectsSetup) {
+		return true
+	}
+	if !cs.differs(ctx, cs.Trusted, commit, func(string) bool { return true }) {
+		return false
+	}
+	base, err := cs.Take(ctx, ForGates, cs.Trusted)
+	if err == nil {
+		base.Release()
+	}
+	return err == nil
 }
 
 // Outside a run nothing says that the machine is still as it was, so results expire.
@@ -198,7 +213,8 @@ func (cs *Checkouts) execute(ctx context.Context, at git.Repo, commit git.Hash, 
 		return Result{}, err
 	}
 	start := time.Now()
-	cmd := proc.Cmd{Args: proc.Sh(command.Line), Dir: at.Dir, Env: cs.Env(ctx, at.Dir), Timeout: cs.GateTimeout.Duration(), Apart: proc.OwnGroup}
+	env := append(cs.Env(ctx, at.Dir), "CI=true") // so that nothing waits in watch mode, or writes the snapshot that it should compare
+	cmd := proc.Cmd{Args: proc.Sh(command.Line), Dir: at.Dir, Env: env, Timeout: cs.GateTimeout.Duration(), Apart: proc.OwnGroup}
 	if command.Purpose == project.Setup {
 		cmd.Env = append(cmd.Env, "HUSKY=0") // it would write to the git settings that every worktree shares
 	}
@@ -212,7 +228,8 @@ func (cs *Checkouts) execute(ctx context.Context, at git.Repo, commit git.Hash, 
 	if cs.job.Run == "" {
 		return result, nil
 	}
-	return result, disk.Append(filepath.Join(cs.job.Dir(), "commands.jsonl"), logged{start.Unix(), command.Purpose, command.Line, command.Source, commit, result})
+	entry := logged{start.Unix(), command.Purpose, command.Line, command.Source, commit, result}
+	return result, disk.Append(filepath.Join(cs.job.Dir(), "commands.jsonl"), entry)
 }
 
 var alarm = text.Pattern(`(?i)\b(fail(ed|ure|s)?|errors?|panic(ked)?|not ok|expected|want|undefined|not found)\b|Error\b|^E  |✖|●|\.\w+:\d+`)

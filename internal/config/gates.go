@@ -2,7 +2,7 @@ package config
 
 // Checkouts says how a fresh checkout is made ready.
 type Checkouts struct {
-	Setup    *string  `toml:"setup" help:"Installs dependencies in a fresh checkout; runs again when a manifest or lockfile changes. Detected; empty for none."`
+	Setup    *string  `toml:"setup" help:"Gets a fresh checkout of each commit ready. Detected; empty for none."`
 	SkipDeps bool     `toml:"skip-deps" env:"THROUGHLINE_SKIP_DEPS" help:"Do not run setup."`
 	Copy     []string `toml:"copy" help:"Globs of ignored files, such as .env, to copy from your checkout."`
 	Keep     []string `toml:"keep" help:"Folders of build cache that survive between commits. Cargo's target is kept anyway."`

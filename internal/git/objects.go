@@ -37,7 +37,8 @@ func (r Repo) Objects(ctx context.Context, names ...string) ([]Object, error) {
 		out = rest
 		if fields := strings.Fields(header); len(fields) == 3 { // a submodule has no size
 			size, _ := strconv.Atoi(fields[2])
-			objects[i], out = Object{Hash(fields[0]), []byte(rest[:size])}, rest[size+1:]
+			objects[i] = Object{Hash(fields[0]), []byte(rest[:size])}
+			out = rest[size+1:]
 		}
 	}
 	return objects, nil
@@ -111,10 +112,11 @@ func (r Repo) Compose(ctx context.Context, parent Hash, message string, edits []
 		}
 	}
 	const ref = "refs/makegood/scratch" // reset before the import ends, so it is never written
-	stream := fmt.Sprintf("commit %s\nmark :1\ncommitter makegood <> 1 +0000\ndata %d\n%s\nfrom %s\n%s%sls \"\"\n\nget-mark :1\nreset %[1]s\n",
-		ref, len(message), message, parent, &removals, &writes)
-	out, err := r.call(ctx, call{stdin: stream}, "-c", "core.fsync=none", "fast-import", "--quiet") // its pack is unpacked at once
-	fields := strings.Fields(out)                                                                   // mode, "tree", tree, commit
+	stream := fmt.Sprintf("commit %s\nmark :1\ncommitter makegood <> 1 +0000\ndata %d\n%s\nfrom %s\n", ref, len(message), message, parent) +
+		fmt.Sprintf("%s%sls \"\"\n\nget-mark :1\nreset %s\n", &removals, &writes, ref)
+	// Its pack is unpacked at once, so there is no need to wait for the disk.
+	out, err := r.call(ctx, call{stdin: stream}, "-c", "core.fsync=none", "fast-import", "--quiet")
+	fields := strings.Fields(out) // mode, "tree", tree, commit
 	if err != nil || len(fields) < 4 {
 		return Revision{}, errors.Join(errors.New("compose a commit"), err)
 	}
@@ -161,4 +163,10 @@ func (r Repo) MergeTree(ctx context.Context, ours, theirs Hash) (tree Hash, conf
 		return "", nil, err
 	}
 	return Hash(fields[0]), fields[1:], nil
+}
+
+// Matches reports whether a file of commit that matches glob has a line that matches the extended regular expression.
+func (r Repo) Matches(ctx context.Context, commit Hash, pattern, glob string) (bool, error) {
+	_, yes, err := r.ask(ctx, "grep", "--quiet", "--extended-regexp", "-e", pattern, string(commit), "--", glob)
+	return yes, err
 }

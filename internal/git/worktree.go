@@ -35,10 +35,17 @@ func (r Repo) Worktrees(ctx context.Context) (all []Worktree, err error) {
 	return all, err
 }
 
+// asCommitted overrides the local settings that would make a checkout differ from a new clone, or hide a change to it.
+var asCommitted = []string{
+	"-c", "core.sparseCheckout=false", "-c", "index.sparse=false", "-c", "core.useReplaceRefs=false",
+	"-c", "core.autocrlf=false", "-c", "core.eol=lf", "-c", "core.symlinks=true", "-c", "core.fileMode=true",
+	"-c", "core.ignoreStat=false", "-c", "core.trustctime=true", "-c", "core.checkStat=default",
+}
+
 // AddWorktree checks out a branch at dir, or a commit if ref names no branch.
 // A failure leaves nothing behind.
 func (r Repo) AddWorktree(ctx context.Context, dir string, ref Ref) error {
-	args := []string{"-c", "checkout.workers=0", "worktree", "add", "--quiet"}
+	args := slices.Concat(asCommitted, []string{"-c", "checkout.workers=0", "worktree", "add", "--quiet"})
 	switch {
 	case ref.Branch == "":
 		args = append(args, "--detach", dir, string(ref.Commit))
@@ -58,12 +65,33 @@ func (r Repo) AddWorktree(ctx context.Context, dir string, ref Ref) error {
 func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 	// The link goes first, so that a removal that is cut off cannot pass for uncommitted work.
 	_ = os.Remove(filepath.Join(dir, ".git"))
-	if err := os.RemoveAll(dir); err != nil {
+	if err := RemoveAll(dir); err != nil {
 		return err
 	}
 	return r.alone(ctx, func() error {
 		// Git refuses only when dir is not registered, which is the goal.
 		_ = r.do(ctx, "worktree", "remove", "--force", "--force", dir)
+		return nil
+	})
+}
+
+// RemoveAll is os.RemoveAll for what tests leave behind, such as the read-only folders of Go's module cache.
+func RemoveAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	makeWritable(path)
+	return os.RemoveAll(path)
+}
+
+// makeWritable does what it can; the removal that follows reports the rest.
+func makeWritable(dir string) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			if info, err := entry.Info(); err == nil && info.Mode().Perm()&0o700 != 0o700 {
+				_ = os.Chmod(path, info.Mode().Perm()|0o700)
+			}
+		}
 		return nil
 	})
 }
@@ -111,10 +139,23 @@ func (r Repo) Reset(ctx context.Context, commit Hash, keep []string) error {
 	for _, path := range keep {
 		clean = append(clean, "-e", "/"+strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path))
 	}
-	if err := r.do(ctx, "checkout", "--quiet", "--force", "--detach", string(commit)); err != nil {
-		return err
+	reset := func() error {
+		if err := r.do(ctx, slices.Concat(asCommitted, []string{"checkout", "--quiet", "--force", "--detach", string(commit)})...); err != nil {
+			return err
+		}
+		return r.do(ctx, clean...)
 	}
-	return r.do(ctx, clean...)
+	if reset() == nil {
+		return nil
+	}
+	makeWritable(r.Dir)
+	return reset()
+}
+
+// HidesFiles reports whether the index tells git to overlook some tracked file, as a sparse checkout does.
+func (r Repo) HidesFiles(ctx context.Context) (bool, error) {
+	files, err := r.list(ctx, slices.Concat(asCommitted, []string{"ls-files", "-z", "-v"})...)
+	return slices.ContainsFunc(files, func(file string) bool { return file[0] != 'H' }), err
 }
 
 // UpdateSubmodules checks out the submodules, if there are any, and empties them of other files.
@@ -123,7 +164,8 @@ func (r Repo) UpdateSubmodules(ctx context.Context) error {
 		return nil
 	}
 	// Git forbids local submodules to protect a fresh clone; this project's code is about to be run anyway.
-	_, err := r.call(ctx, call{timeout: networkTimeout}, "-c", "protocol.file.allow=always", "submodule", "--quiet", "update", "--init", "--recursive", "--force")
+	update := []string{"-c", "protocol.file.allow=always", "submodule", "--quiet", "update", "--init", "--recursive", "--force", "--", "."}
+	_, err := r.call(ctx, call{timeout: networkTimeout}, slices.Concat(asCommitted, update)...)
 	return errors.Join(err, r.do(ctx, "submodule", "--quiet", "foreach", "--recursive", "git clean -ffdxq"))
 }
 
@@ -143,7 +185,8 @@ func (r Repo) Rewind(ctx context.Context, commit Hash, revert, unstage []string)
 		_, err := r.call(ctx, call{stdin: strings.Join(paths, "\x00")}, args...)
 		return err
 	}
-	if err := errors.Join(each(revert, "restore", "--source="+string(commit), "--staged", "--worktree"), each(unstage, "reset", "--quiet", string(commit))); err != nil {
+	reverted := each(revert, "restore", "--source="+string(commit), "--staged", "--worktree")
+	if err := errors.Join(reverted, each(unstage, "reset", "--quiet", string(commit))); err != nil {
 		return err
 	}
 	// The branch moves last, so that a rewind that was cut off is seen to be unfinished.

@@ -89,7 +89,8 @@ func (c Cmd) Start(ctx context.Context) (*Process, error) {
 	go func() {
 		defer close(done)
 		defer cancel()
-		if p.err = cmd.Wait(); errors.Is(p.err, exec.ErrWaitDelay) {
+		p.err = cmd.Wait()
+		if errors.Is(p.err, exec.ErrWaitDelay) {
 			p.err = nil // it succeeded; a daemon it started, such as an ssh master, holds the pipe
 		}
 		children.forget(p.Pid)
@@ -152,19 +153,6 @@ func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 		err = fmt.Errorf("%w: %s", err, said[max(0, len(said)-2000):])
 	}
 	return stdout.Bytes(), err
-}
-
-// Tail runs c and returns the last limit bytes of its stdout and stderr. They
-// go to a nameless file, because a child left behind could hold a pipe open.
-func (c Cmd) Tail(ctx context.Context, limit int64) ([]byte, error) {
-	file, err := Scratch()
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	c.Stdout, c.Stderr = file, file
-	err = c.Run(ctx)
-	return TailOf(file, limit), err
 }
 
 // Scratch opens a temporary file that vanishes when it is closed.

@@ -28,13 +28,28 @@ const nameTests = `name the command: test = "..." in makegood.toml, or CI_CHECKS
 
 // Judge runs every check, so that one rework sees all that is wrong.
 func (g Gate) Judge(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	verdict, err := g.judge(ctx, j, settings)
+	if err != nil {
+		verdict = job.VerdictOf(err)
+	}
+	switch {
+	case g.Baseline && !verdict.Status.OK():
+		verdict.Cause = job.RedBase
+	case g.Only == "" && verdict.Status == job.Fail:
+		verdict.Lasting = job.RedChecks
+	}
+	return verdict, nil
+}
+
+func (g Gate) judge(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	p, err := project.Load(ctx, j, settings)
 	if err != nil {
 		return job.Verdict{}, err
 	}
 	checkouts := checkout.New(j, p)
 	defer checkouts.Close(ctx)
-	checkouts.NoCache = g.NoCache
+	// Outside a run, nothing says that the machine is as it was when a result was cached.
+	checkouts.NoCache = g.NoCache || j.Run == ""
 	if g.Baseline {
 		return baseline(ctx, checkouts, j)
 	}
@@ -67,14 +82,14 @@ func baseline(ctx context.Context, checkouts *checkout.Checkouts, j *job.Job) (j
 	case untestable && bringsTests:
 		return job.Say(job.Skip, "there is no test command yet; the build must bring one"), err
 	case untestable:
-		return job.Say(job.Blocked, "no test command was found, so no build could be proven").Because(job.RedBase).Then(nameTests), err
+		return job.Say(job.Blocked, "no test command was found, so no build could be proven").Then(nameTests), err
 	case verdict.Status == job.Fail && !tested && (len(source) == 0 || slices.Equal(failed, []project.Purpose{project.Test})):
 		return job.Say(job.Skip, "the base has no tests yet"), err
 	case verdict.Status == job.Fail:
 		verdict.Status, verdict.Reason = job.Blocked, "the base is already red: "+verdict.Reason
 		verdict.Next = "make " + j.Integration.Branch + " pass in a fresh checkout; if that lacks dependencies or ignored files, set `setup` or `copy` in makegood.toml"
 	}
-	return verdict.Because(job.RedBase), err
+	return verdict, err
 }
 
 func runAll(ctx context.Context, checkouts *checkout.Checkouts, commit git.Hash, deferred ...project.Purpose) (verdict job.Verdict, failed []project.Purpose, err error) {
