@@ -13,12 +13,14 @@ import (
 
 type command struct {
 	cli.Range
-	Baseline bool              `help:"Judge the base, before anything is built on it. Red is BLOCKED; having no tests yet is not."`
-	Defer    []project.Purpose `placeholder:"CHECK" enum:"test,typecheck,lint,build,coverage,format" help:"Run these checks, but do not fail for them yet."`
-	Only     string            `placeholder:"CMD" help:"Run this shell in the fresh checkout, in place of the checks. It gets BASE and HEAD."`
-	As       job.Stage         `placeholder:"NAME" help:"Name the verdict this."`
-	Reformat bool              `help:"Judge nothing: run the formatter in the job's own worktree."`
-	NoCache  bool              `help:"Run every command, whatever is cached."`
+	Baseline bool `help:"Judge the base, before anything is built on it. Red is BLOCKED; having no tests yet is not."`
+	Reformat bool `help:"Judge nothing: run the formatter in the job's own worktree."`
+	NoCache  bool `help:"Run every command, whatever an earlier stage of the run saw."`
+
+	Defer []project.Purpose `enum:"test,typecheck,lint,build,coverage,format" help:"Run these checks, but do not fail for them yet."`
+
+	Only string    `placeholder:"CMD" help:"Run this shell in the fresh checkout, in place of the checks. It gets BASE and HEAD."`
+	As   job.Stage `placeholder:"NAME" help:"Name the verdict this."`
 }
 
 func (c *command) Run(t *cli.Tool) error {

@@ -46,9 +46,10 @@ func (c *command) judgeSince(ctx context.Context, j *job.Job, settings *config.S
 
 func main() {
 	cli.Main(&command{}, cli.About{
-		Name:     "gate-scope",
-		Summary:  "Hold a change against the files and sizes that its design document declares.",
-		Examples: "gate-scope --base origin/main --tdd docs/tdd/0007-rate-limit.md\ngate-scope --base origin/main --since HEAD~1 --region 30",
+		Name:    "gate-scope",
+		Summary: "Hold a change against the files and sizes that its design document declares.",
+		Examples: "gate-scope --base origin/main --tdd docs/tdd/0007-rate-limit.md\n" +
+			"gate-scope --base origin/main --since HEAD~1 --region 30",
 		Settings: []any{config.Scope{}},
 	})
 }

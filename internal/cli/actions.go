@@ -7,6 +7,7 @@ import (
 
 	"makegood/internal/job"
 	"makegood/internal/render"
+	"makegood/internal/text"
 )
 
 // tellActions adds annotations and a step summary when a gate runs under GitHub Actions.
@@ -37,9 +38,12 @@ func tellActions(stage job.Stage, v *job.Verdict) {
 		annotate("notice", "", fmt.Sprintf("%s in %s: %s", e.Kind, e.Commit.Short(), e.Why))
 	}
 	for _, e := range v.Evidence {
-		if e.Flaky {
+		if e.Flaky && len(v.FlakyTests) == 0 {
 			annotate("warning", "", "flaky: "+e.Run())
 		}
+	}
+	for _, name := range v.FlakyTests[:min(len(v.FlakyTests), 10)] { // GitHub shows no more warnings than that
+		annotate("warning", "", "flaky: "+text.Line(name, 200))
 	}
 	if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
 		summary, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)

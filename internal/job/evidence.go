@@ -9,10 +9,30 @@ import (
 	"makegood/internal/git"
 )
 
-// Proof is what a gate saw.
+// Proof is what a gate saw. Its lists of tests are cut off at MostTests, so that a verdict stays small.
 type Proof struct {
 	Evidence []Evidence `json:"evidence,omitempty"`
+
+	Named       bool     `json:"named,omitempty"`        // the runner named its tests; without that, the lists below are empty
+	Failing     []string `json:"failing,omitempty"`      // the tests that fail, and count against the change
+	OldFailures []string `json:"old_failures,omitempty"` // those that fail on the base too
+	FlakyTests  []string `json:"flaky_tests,omitempty"`  // those that failed, and then passed
+	Passed      []Test   `json:"passed,omitempty"`       // the tests in the changed test files that passed on the head
+	TurnedGreen []Test   `json:"turned_green,omitempty"` // those that were seen to fail without the change, and pass with it
+	StayedGreen int      `json:"stayed_green,omitempty"` // how many passed on both the base and the head
 }
+
+// MostTests is how many tests a verdict lists for one purpose.
+const MostTests = 1000
+
+// Test is one test, as its runner names it.
+type Test struct {
+	Name string `json:"name"`
+	File string `json:"file,omitempty"`
+}
+
+// Capped cuts a list of tests down to what a verdict holds.
+func Capped[T any](tests []T) []T { return tests[:min(len(tests), MostTests)] }
 
 // Evidence is one claim and the run that bears it out or refutes it.
 type Evidence struct {

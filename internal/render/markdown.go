@@ -30,6 +30,9 @@ func Gate(stage job.Stage, v *job.Verdict) string {
 		}
 		out.WriteString("\n")
 	}
+	for _, group := range testGroups(v.Proof) {
+		fmt.Fprintf(&out, "%s\n\n", group.describe(text.Code))
+	}
 	for _, e := range v.Evidence {
 		if !e.Holds || e.Command == "" {
 			block(&out, "text", e.Output)

@@ -37,6 +37,9 @@ func Terminal(j *job.Job, stage job.Stage) string {
 			quote(e.Diff)
 		}
 	}
+	for _, group := range testGroups(v.Proof) {
+		fmt.Fprintf(&out, "  %s\n", group.describe(func(name string) string { return name }))
+	}
 	for _, f := range v.Findings {
 		fmt.Fprintf(&out, "  %s  %s\n", f.Severity, text.Line(f.Region+" "+f.Summary, 300))
 	}
@@ -57,7 +60,8 @@ func Terminal(j *job.Job, stage job.Stage) string {
 
 // stageLine is a verdict as a run shows it.
 func stageLine(j *job.Job, stage job.Stage, v *job.Verdict) string {
-	label, cost := string(stage), ""
+	label := string(stage)
+	cost := ""
 	if j.Step != nil {
 		label = doc.StepIDs(j.Step.First, j.Step.Last) + " " + strings.TrimPrefix(label, "step-")
 	}

@@ -24,13 +24,20 @@ func JudgeRework(ctx context.Context, j *job.Job, settings *config.Settings) (jo
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	var attempt, built, total []git.Change
-	for changes, ends := range map[*[]git.Change][2]git.Hash{&attempt: {before, j.Head}, &built: {j.Base, before}, &total: {j.Base, j.Head}} {
-		if *changes, err = j.Repo.Diff(ctx, ends[0], ends[1]); err != nil {
-			return job.Verdict{}, err
-		}
+	attempt, err := j.Repo.Diff(ctx, before, j.Head)
+	if err != nil {
+		return job.Verdict{}, err
 	}
-	lines, limit := 0, settings.ReworkCap(j.Attempt.CitedLines())
+	built, err := j.Repo.Diff(ctx, j.Base, before)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	total, err := j.Repo.Diff(ctx, j.Base, j.Head)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	limit := settings.ReworkCap(j.Attempt.CitedLines())
+	lines := 0
 	for _, change := range attempt {
 		if !alwaysAllowed(settings, change.Path) {
 			lines += change.Lines
@@ -52,8 +59,9 @@ func JudgeRework(ctx context.Context, j *job.Job, settings *config.Settings) (jo
 		verdict.Oversize = now.Oversize
 	}
 	if strays := verdict.Describe(); len(strays) > 0 {
-		verdict.Status, verdict.Cause, verdict.Reason = job.Fail, job.Structural, "the rework left the design: "+strays[0]
-		verdict.Next = "undo what strays, or declare it in the document on the base"
+		failure := job.Say(job.Fail, "the rework left the design: %s", strays[0]).Because(job.Structural)
+		failure.Strays = verdict.Strays
+		return failure.Then("undo what strays, or declare it in the document on the base"), nil
 	}
 	return verdict, nil
 }

@@ -50,7 +50,8 @@ func decide(j *job.Job, strays job.Strays, secret, protected []string, advisory 
 	switch {
 	case len(secret) > 0:
 		return job.Say(job.Fail, "a commit holds the secret file %s", text.List(secret)).Because(job.SecretCommitted).
-			Then("rewrite the commits without it, since deleting it later leaves it in the history; if it holds no secret, declare it under Touched files")
+			Then("rewrite the commits without it, since deleting it later leaves it in the history; " +
+				"if it holds no secret, declare it under Touched files")
 	case len(protected) > 0:
 		return job.Say(job.Fail, "the change edits the protected file %s", text.List(protected)).
 			Then("Put it back with `git checkout %s -- <file>` and commit", j.Base.Short())
@@ -139,7 +140,8 @@ func estimateFor(d doc.Document, change git.Change) int {
 func protected(d doc.Document, settings *config.Settings, changes []git.Change) (files []string) {
 	for _, change := range changes {
 		for _, file := range ends(change) {
-			if file == d.Path || file == config.FileName || strings.HasPrefix(file, config.GatesFolder+"/") || project.Matches(settings.Protected, file) {
+			ours := file == config.FileName || strings.HasPrefix(file, config.GatesFolder+"/")
+			if ours || file == d.Path || project.Matches(settings.Protected, file) {
 				files = append(files, file)
 			}
 		}
@@ -148,16 +150,20 @@ func protected(d doc.Document, settings *config.Settings, changes []git.Change) 
 }
 
 var (
-	credentials = []string{".env", ".env.*", "*.env", ".netrc", ".pypirc", ".git-credentials", "**/.aws/credentials", "credentials.json", "id_{rsa,dsa,ecdsa,ed25519}"}
-	keyFiles    = []string{"*.{pem,key,p12,pfx,jks,keystore}"} // tests often bring throwaway ones
-	templates   = []string{"*{example,sample,template,defaults}*", "*.dist"}
+	credentials = []string{
+		".env", ".env.*", "*.env", ".netrc", ".pypirc", ".git-credentials", "**/.aws/credentials", "credentials.json",
+		"id_{rsa,dsa,ecdsa,ed25519}",
+	}
+	keyFiles  = []string{"*.{pem,key,p12,pfx,jks,keystore}"} // tests often bring throwaway ones
+	templates = []string{"*{example,sample,template,defaults}*", "*.dist"}
 )
 
 // Only a declaration by name lets a secret file in; its folder is not enough.
 func secrets(d doc.Document, settings *config.Settings, added []string) []string {
 	return slices.DeleteFunc(added, func(file string) bool {
 		usual := project.Matches(credentials, file) || project.Matches(keyFiles, file)
-		harmless := project.Matches(templates, file) || project.KindOf(settings.Files, file) == project.TestData && !strings.Contains(file, ".env")
+		fixture := project.KindOf(settings.Files, file) == project.TestData && !strings.Contains(file, ".env")
+		harmless := fixture || project.Matches(templates, file)
 		secret := usual && !harmless || project.Matches(settings.Secret, file) || project.Matches(settings.Copy, file) && !harmless
 		return !secret || slices.Contains(d.Touched, file) || project.Matches(settings.Allowed, file)
 	})
