@@ -14,7 +14,7 @@ import (
 type edit struct {
 	part
 	old, new       string
-	binary         bool
+	opaque         bool // binary, or too large to compare
 	removed, added []string
 	runs           [][]string // the added lines, as they stand together
 	shown          []string   // with a little context
@@ -34,11 +34,19 @@ func (t *trees) edits(ctx context.Context, from, to state, parts []part) ([]edit
 	return edits, err
 }
 
+// What is compared line by line. Some readings of a file cost the square of its size.
+const (
+	mostBytes = 2 << 20
+	mostLines = 50_000
+)
+
 func compare(before, after string) edit {
 	e := edit{old: before, new: after}
-	if strings.ContainsRune(before+after, 0) {
-		e.binary, e.shown = true, []string{" (binary)"}
-		return e
+	for _, version := range []string{before, after} {
+		if len(version) > mostBytes || strings.Count(version, "\n") > mostLines || strings.ContainsRune(version, 0) {
+			e.opaque, e.shown = true, []string{" (binary, or too large to show)"}
+			return e
+		}
 	}
 	differ := diffmatchpatch.New()
 	whole := func(s string) string {
@@ -47,12 +55,16 @@ func compare(before, after string) edit {
 	a, b, table := differ.DiffLinesToRunes(whole(before), whole(after))
 	diffs := differ.DiffCharsToLines(differ.DiffMainRunes(a, b, false), table)
 	for i, diff := range diffs {
-		lines, sign := strings.Split(strings.TrimSuffix(diff.Text, "\n"), "\n"), " "
+		lines := strings.Split(strings.TrimSuffix(diff.Text, "\n"), "\n")
+		sign := " "
 		switch diff.Type {
 		case diffmatchpatch.DiffDelete:
-			e.removed, sign = append(e.removed, lines...), "-"
+			sign = "-"
+			e.removed = append(e.removed, lines...)
 		case diffmatchpatch.DiffInsert:
-			e.added, e.runs, sign = append(e.added, lines...), append(e.runs, lines), "+"
+			sign = "+"
+			e.added = append(e.added, lines...)
+			e.runs = append(e.runs, lines)
 		case diffmatchpatch.DiffEqual:
 			lines = surroundings(lines, i > 0, i < len(diffs)-1)
 		}

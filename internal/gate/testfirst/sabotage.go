@@ -38,7 +38,10 @@ func (p *prover) testsReallyRan(ctx context.Context) error {
 }
 
 func (p *prover) sourceAdds(ctx context.Context, s state, pattern *regexp.Regexp) (bool, error) {
-	edits, err := p.edits(ctx, nil, s, p.differing(nil, s, is(project.Source)))
+	code := slices.DeleteFunc(p.differing(nil, s, is(project.Source)), func(file part) bool {
+		return !slices.Contains(lang.AllFiles().Endings, path.Ext(file.path))
+	})
+	edits, err := p.edits(ctx, nil, s, code)
 	return slices.ContainsFunc(edits, func(e edit) bool { return slices.ContainsFunc(e.added, pattern.MatchString) }), err
 }
 

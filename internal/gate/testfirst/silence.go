@@ -64,7 +64,7 @@ func (e edit) onlyAdds() bool {
 
 // keepsEveryLine allows for an import that has gained a name.
 func (e edit) keepsEveryLine() bool {
-	return !e.binary && (e.new != "" || e.old == "") && !slices.ContainsFunc(e.removed, func(gone string) bool {
+	return !e.opaque && (e.new != "" || e.old == "") && !slices.ContainsFunc(e.removed, func(gone string) bool {
 		return !lang.ImportLine().MatchString(gone) || !slices.ContainsFunc(e.added, func(line string) bool {
 			return lang.ImportLine().MatchString(line) && keepsWords(gone, line)
 		})
