@@ -28,6 +28,7 @@ var golang = Language{
 	PackagesInDocs: true,
 	Markers:        append([]string{"go.mod", "go.work"}, golangciSettings...),
 	Detect:         detectGo,
+	Runners:        runners{hookGo, readGo},
 	Cases:          goCases,
 	Break:          breakGo,
 }

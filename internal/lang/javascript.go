@@ -32,7 +32,8 @@ var javascript = Language{
 	},
 	Markers: append(strings.Fields(`package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock .yarnrc.yml bun.lock bun.lockb
 		tsconfig.json`), eslintSettings...),
-	Detect: detectJavaScript,
+	Detect:  detectJavaScript,
+	Runners: runners{hookJavaScript, readJavaScript},
 	Cases: casesBy(`(?m)^[ \t]*(?:await )?x?(?:it|test)(?:\.(?:skip|todo|only|serial|concurrent))?\(("[^"\n]*"|'[^'\n]*'|[^,\n]*).*?,\s*`+
 		`(?:async\s*)?(?:\([^()]*\)\s*=>|\w+\s*=>|function\s*\w*\s*\([^()]*\))\s*\{`, closingBrace),
 	Break:       breakJavaScript,

@@ -1,5 +1,5 @@
 // Package lang holds all that makegood knows about programming languages and their test runners: which files are whose,
-// which commands check a project, where a file's tests are, and how to hear their results by name.
+// which commands check a project, where a file's tests are, and how to hear their results by name (see Listener and Report).
 //
 // A new language is a new file with a Language in it, and an entry in the list below.
 package lang
@@ -37,6 +37,9 @@ type Language struct {
 	// Split parts a source file from the tests inside it, which InlineMark gives away.
 	Split      func(whole string) (source, tests string)
 	InlineMark string
+
+	// Runners hear the results of tests by name, and run a part of a suite.
+	Runners runners
 
 	// RunnerPart is what a manifest says about which tests run.
 	RunnerPart func(name, manifest string) string

@@ -34,6 +34,7 @@ var python = Language{
 	Markers: append(strings.Fields(`uv.lock poetry.lock mypy.ini .mypy.ini pyrightconfig.json ruff.toml .ruff.toml
 		src tests tests/__init__.py`), pythonMarkers...),
 	Detect:      detectPython,
+	Runners:     runners{hookPython, readPython},
 	Cases:       casesBy(`(?m)^[ \t]*(?:async )?def (test\w*)\((?:[^()]|\([^()]*\))*\)(?: *->[^:\n]*)?:`, dedent),
 	Break:       breakPython,
 	BreakScript: endingWith("raise SystemExit(1)", ".py"),

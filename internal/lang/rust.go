@@ -25,13 +25,16 @@ var rust = Language{
 	},
 	Markers:    []string{"Cargo.toml"},
 	Detect:     detectRust,
-	Cases:      casesBy(`[ \t]*#\[(?:\w+::)?test\b.*?\]\s*(?:#\[.*?\]\s*)*(?:pub )?(?:async )?fn (\w+)\(\)[^{;]*\{`, closingBrace),
+	Cases:      rustCases,
+	Runners:    runners{hookRust, readRust},
 	Break:      breakRust,
 	Split:      splitRust,
 	InlineMark: "#[test]",
 	RunnerPart: cargoRunnerPart,
 	SteeredAs:  cargoSteeredAs,
 }
+
+var rustCases = casesBy(`[ \t]*#\[(?:\w+::)?test\b.*?\]\s*(?:#\[.*?\]\s*)*(?:pub )?(?:async )?fn (\w+)\(\)[^{;]*\{`, closingBrace)
 
 func detectRust(r Root, _ bool) *Stack {
 	if !r.has("Cargo.toml") {

@@ -59,7 +59,9 @@ func (p *Project) narrow(ctx context.Context, j *job.Job) error {
 }
 
 func (p *Project) packageCommands() map[Purpose]string {
-	return map[Purpose]string{Test: p.PackageTest, Typecheck: p.PackageTypecheck, Lint: p.PackageLint, Build: p.PackageBuild, Coverage: p.PackageCoverage}
+	return map[Purpose]string{
+		Test: p.PackageTest, Typecheck: p.PackageTypecheck, Lint: p.PackageLint, Build: p.PackageBuild, Coverage: p.PackageCoverage,
+	}
 }
 
 func forPackage(template, name string) string {
@@ -95,7 +97,7 @@ func (p *Project) scopeTo(packages []string) error {
 		for _, name := range packages { // on the base, a new package is not there yet
 			lines = append(lines, "{ [ ! -d "+text.Quote(p.PackagesDir+"/"+name)+" ] || ("+forPackage(template, name)+"); }")
 		}
-		p.commands[purpose] = Command{purpose, strings.Join(lines, " && "), p.Source(key)}
+		p.commands[purpose] = Command{Purpose: purpose, Line: strings.Join(lines, " && "), Source: p.Source(key)}
 	}
 	return nil
 }

@@ -39,6 +39,7 @@ type Command struct {
 	Purpose Purpose
 	Line    string
 	Source  string
+	Only    *lang.Selection // the part of the suite that a Listener narrows it to
 }
 
 // Project is the user's project as one trusted commit describes it.
@@ -125,7 +126,7 @@ func (p *Project) resolve(r lang.Root, where string) {
 	}
 	for _, purpose := range append(Checks, Setup) {
 		if line := given[purpose]; line != nil {
-			p.commands[purpose] = Command{purpose, strings.TrimSpace(*line), p.Source(string(purpose))}
+			p.commands[purpose] = Command{Purpose: purpose, Line: strings.TrimSpace(*line), Source: p.Source(string(purpose))}
 			continue
 		}
 		var lines, sources []string
@@ -137,7 +138,8 @@ func (p *Project) resolve(r lang.Root, where string) {
 				p.NotRun = append(p.NotRun, string(purpose)+" was not run: "+tool+" is not installed")
 			}
 		}
-		p.commands[purpose] = Command{purpose, strings.Join(lines, " && "), "detected from " + strings.Join(sources, ", ") + where}
+		source := "detected from " + strings.Join(sources, ", ") + where
+		p.commands[purpose] = Command{Purpose: purpose, Line: strings.Join(lines, " && "), Source: source}
 	}
 }
 
@@ -160,11 +162,6 @@ func (p *Project) Steering(file string, content []byte) string {
 
 // Python is the interpreter that the tests run under, or "" if they seem to need none of the user's.
 func (p *Project) Python() string { return p.root.Python(p.Command(Test).Line) }
-
-// TestsOf is the command that runs only these test files; it has no Line if the project gave none.
-func (p *Project) TestsOf(files []string) Command {
-	return Command{Test, withFiles(p.TestOnly, files), p.Source("test-only")}
-}
 
 func withFiles(line string, files []string) string {
 	var words []string
