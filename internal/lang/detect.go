@@ -2,15 +2,19 @@ package lang
 
 import (
 	"bytes"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"makegood/internal/proc"
+	"makegood/internal/text"
 )
 
-// Root is the telling files at the top of a commit.
+// Root is the telling files of one folder of a commit.
 type Root struct {
 	Files   map[string][]byte
+	Dir     string // empty for the top
 	UserDir string // the same folder in the user's own checkout
 }
 
@@ -42,6 +46,9 @@ type Stack struct {
 	Marker                       string // the file that gave the language away
 	Setup, Test, Typecheck, Lint Tool
 	Caches                       []string // folders that may survive between commits
+
+	runner  func() *regexp.Regexp  // matches a line of shell that starts the same runner as Test
+	runsAll func(line string) bool // and one that runs all the tests that Test does
 }
 
 // Tool is a line of shell, or the name of an optional program that is not installed.
@@ -57,15 +64,37 @@ func optional(program, line string) Tool {
 // Detect finds every language of the project, so that none goes untested.
 // Linters run only where the project has settings for them.
 func (r Root) Detect() (found []Stack) {
-	tested := false
 	for _, l := range languages {
 		if l.Detect == nil {
 			continue
 		}
-		if s := l.Detect(r, tested); s != nil {
+		if s := l.Detect(r, HasTests(found)); s != nil {
 			found = append(found, *s)
-			tested = tested || s.Test.Line != ""
+		}
+	}
+	found = r.withMake(found)
+	if r.Dir != "" {
+		for i := range found {
+			found[i].moveTo(r.Dir)
 		}
 	}
 	return found
+}
+
+// HasTests reports whether any of the stacks has a test command.
+func HasTests(stacks []Stack) bool {
+	return slices.ContainsFunc(stacks, func(s Stack) bool { return s.Test.Line != "" })
+}
+
+// moveTo uses no subshell, so that each part of a line can be allowed to an agent by itself.
+func (s *Stack) moveTo(dir string) {
+	s.Marker = path.Join(dir, s.Marker)
+	for _, tool := range []*Tool{&s.Setup, &s.Test, &s.Typecheck, &s.Lint} {
+		if tool.Line != "" {
+			tool.Line = "cd " + text.Quote("./"+dir) + " && " + tool.Line + " && cd .."
+		}
+	}
+	for i, cache := range s.Caches {
+		s.Caches[i] = path.Join(dir, cache)
+	}
 }

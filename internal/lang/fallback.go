@@ -33,31 +33,17 @@ var fallback = Language{
 		CutsShort: `(?i)(?:\b|_)exit\b`,
 	},
 	Markers:     makefileNames,
-	Detect:      detectMake,
 	BreakScript: endingWith("exit 1", ".sh", ".bash", ".rb"),
 	RunnerPart:  taskRunnerPart,
 }
 
 var (
-	makefileNames = strings.Fields(`GNUmakefile makefile Makefile`)
-	makefiles     = strings.Fields(`{M,m,GNUm}akefile *.mk`)
-	taskFiles     = strings.Fields(`{J,j,.j}ustfile Taskfile.y*ml Rakefile`)
+	makefiles = strings.Fields(`{M,m,GNUm}akefile *.mk`)
+	taskFiles = strings.Fields(`{J,j,.j}ustfile Taskfile.y*ml Rakefile`)
 
-	testTarget  = text.Pattern(`(?m)^(?:[\w.-]+[ \t]+)*test(?:[ \t]+[\w.-]+)*[ \t]*::?(?:[^=]|$)`)
 	buildSwitch = text.Pattern(`(?im)^.*(?:skip_?tests?|test\.skip|ignoreFailures|FailureIgnore|<exclude>|excludeTests|` +
 		`add_test|DISABLED|WILL_FAIL).*\n?`)
 )
-
-func (r Root) makefile() []byte { return r.Files[r.first(makefileNames...)] }
-
-func (r Root) makesTests() bool { return testTarget().Match(r.makefile()) }
-
-func detectMake(r Root, tested bool) *Stack {
-	if tested || !r.makesTests() {
-		return nil
-	}
-	return &Stack{Marker: r.first(makefileNames...), Test: Tool{Line: "make test"}}
-}
 
 func taskRunnerPart(name, manifest string) string {
 	if named(makefiles, name) || named(taskFiles, name) {

@@ -1,12 +1,15 @@
 package lang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -40,13 +43,42 @@ func detectGo(r Root, _ bool) *Stack {
 		return nil
 	}
 	s := &Stack{Marker: r.first("go.mod", "go.work")}
-	packages := pick.If(r.has("go.mod"), "./...", "work")
+	s.runner = goTest
+	if !r.has("go.work") {
+		s.runsAll = goTestsAll
+	}
+	packages := r.goPackages()
 	s.Test.Line = "go test " + packages
 	s.Typecheck.Line = "go vet " + packages
 	if r.has(golangciSettings...) {
 		s.Lint = optional("golangci-lint", "golangci-lint run")
 	}
 	return s
+}
+
+var (
+	goTest      = text.Pattern(`\bgo test\b|\bgotestsum\b`)
+	goTestsSome = text.Pattern(`\s-(?:short|run|skip)\b|\b(?:grep|cd) `)
+	goWorkUse   = text.Pattern(`(?m)^\s*use\s*(?:\(([^)]*)\)|(.*))`)
+	goComment   = text.Pattern(`//.*`)
+)
+
+func goTestsAll(line string) bool {
+	return goTest().MatchString(line) && slices.Contains(strings.Fields(line), "./...") && !goTestsSome().MatchString(line)
+}
+
+// goPackages has a pattern for each module of a workspace, since ./... stops at the edge of a module.
+func (r Root) goPackages() string {
+	var patterns []string
+	work := goComment().ReplaceAllString(text.Decode(r.Files["go.work"]), "")
+	for _, use := range goWorkUse().FindAllStringSubmatch(work, -1) {
+		for line := range strings.Lines(use[1] + use[2]) {
+			if dir := strings.Trim(line, " \t\n\""); filepath.IsLocal(dir) {
+				patterns = append(patterns, text.Quote("./"+path.Join(dir, "...")))
+			}
+		}
+	}
+	return cmp.Or(strings.Join(patterns, " "), "./...")
 }
 
 var (

@@ -16,10 +16,13 @@ var javascript = Language{
 			test-*.{js,mjs,cjs} *_spec.{js,ts} *.cy.{js,ts}`),
 		RunnerSettings: strings.Fields(`{jest,vitest,playwright,cypress,ava}.{config,setup,workspace}.* karma.conf.* .mocharc* .taprc
 			setupTests.* mocha.opts`),
-		Lockfiles:  strings.Fields(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb deno.lock`),
-		Manifests:  strings.Fields(`package.json pnpm-workspace.yaml deno.json`),
-		BuildFiles: strings.Fields(`tsconfig*.json .npmrc .yarnrc{,.yml} .nvmrc`),
-		Others:     strings.Fields(`.changeset/** .eslintrc* eslint.config.* .prettierrc* .husky/**`),
+		Lockfiles: strings.Fields(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb deno.lock`),
+		Manifests: strings.Fields(`package.json pnpm-workspace.yaml deno.json`),
+		BuildFiles: strings.Fields(`{ts,js}config*.json .npmrc .yarnrc{,.yml} .nvmrc .babelrc* .swcrc .browserslistrc bunfig.toml turbo.json
+			{vite,rollup,rolldown,webpack,tsup,tsdown,babel,postcss,tailwind,svelte,astro}.config.*`),
+		Vendored: strings.Fields(`**/.yarn/** .pnp.*`),
+		Others: strings.Fields(`.changeset/** .eslintrc* eslint.config.* .prettierrc* .husky/** *.d.{ts,mts,cts} biome.json{,c} .storybook/**
+			{prettier,commitlint,stylelint,lint-staged,release,knip}.config.* .{commitlint,stylelint,lintstaged,release,nyc,c8}rc* typedoc.json`),
 	},
 	Lines: linePatterns{
 		Skip:      `\.(?:skip|todo)\b|\bx(?:it|describe|test)\(`,
@@ -31,7 +34,7 @@ var javascript = Language{
 		CutsShort: `(?i)(?:\b|_)reallyExit\b`,
 	},
 	Markers: append(strings.Fields(`package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock .yarnrc.yml bun.lock bun.lockb
-		tsconfig.json`), eslintSettings...),
+		tsconfig.json pnpm-workspace.yaml`), eslintSettings...),
 	Detect:  detectJavaScript,
 	Runners: runners{hookJavaScript, readJavaScript},
 	Cases: casesBy(`(?m)^[ \t]*(?:await )?x?(?:it|test)(?:\.(?:skip|todo|only|serial|concurrent))?\(("[^"\n]*"|'[^'\n]*'|[^,\n]*).*?,\s*`+
@@ -68,7 +71,7 @@ func detectJavaScript(r Root, _ bool) *Stack {
 	if !r.has("package.json") {
 		return nil
 	}
-	s, manifest := &Stack{Marker: "package.json"}, readPackage(r.Files["package.json"])
+	s, manifest := &Stack{Marker: "package.json", runner: scriptRunner}, readPackage(r.Files["package.json"])
 	manager := r.packageManager(manifest)
 	if len(manifest.Dependencies)+len(manifest.DevDependencies)+len(manifest.Workspaces) > 0 || manager.name != "npm" {
 		s.Setup.Line = manager.install
@@ -85,10 +88,35 @@ func detectJavaScript(r Root, _ bool) *Stack {
 		uses := manifest.Dependencies[dependency]+manifest.DevDependencies[dependency] != ""
 		return pick.If(uses && r.has(settings...), manager.exec+" "+line, "")
 	}
-	s.Test.Line = cmp.Or(script("test"), pick.If(manager.name == "bun", "bun test", ""))
-	s.Typecheck.Line = cmp.Or(script("typecheck", "type-check", "check-types"), tool("typescript", []string{"tsconfig.json"}, "tsc --noEmit"))
+	s.Test.Line = cmp.Or(script("test"), r.testWithoutScript(manager, manifest))
+	s.Typecheck.Line = cmp.Or(script("typecheck", "type-check", "check-types"), tool("typescript", []string{"tsconfig.json"}, r.tsc()))
 	s.Lint.Line = cmp.Or(script("lint"), tool("eslint", eslintSettings, "eslint ."))
 	return s
+}
+
+var scriptRunner = text.Pattern(`\b(?:(?:npm|pnpm|yarn|bun)(?: run)? test|jest|vitest|mocha|node .*--test)\b`)
+
+// testWithoutScript leaves the tests of a workspace to its members.
+func (r Root) testWithoutScript(manager packageManager, manifest packageJSON) string {
+	switch {
+	case manager.name == "bun":
+		return "bun test"
+	case manager.name == "pnpm" && r.mentions("packages:", "pnpm-workspace.yaml"):
+		return "pnpm --recursive --if-present run test"
+	case manager.name == "npm" && len(manifest.Workspaces) > 0:
+		return "npm test --workspaces --if-present"
+	case manager.name == "yarn" && len(manifest.Workspaces) > 0 && r.has(".yarnrc.yml"):
+		return "yarn workspaces foreach --all run test"
+	}
+	return ""
+}
+
+var hasNoFiles = text.Pattern(`"(?:files|include)"\s*:\s*\[\s*\]`)
+
+// tsc follows project references only when it builds.
+func (r Root) tsc() string {
+	standsAlone := r.mentions(`"noEmit"`, "tsconfig.json") && !hasNoFiles().Match(r.Files["tsconfig.json"])
+	return pick.If(r.mentions(`"references"`, "tsconfig.json") && !standsAlone, "tsc --build", "tsc --noEmit")
 }
 
 func breakJavaScript(_, body string) string {

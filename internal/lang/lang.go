@@ -14,7 +14,7 @@ import (
 	"makegood/internal/text"
 )
 
-// The order is that of a project's commands. The last two step in only where those before them found no tests.
+// The order is that of a project's commands. C and Python step in mostly where those before them found no tests.
 var languages = []*Language{&golang, &rust, &javascript, &clang, &python, &fallback}
 
 // Language is what is known of one language. An empty field means that the thing is not known.
@@ -55,6 +55,7 @@ type Files struct {
 	Lockfiles      []string
 	Manifests      []string // list dependencies
 	BuildFiles     []string
+	Vendored       []string // a package manager's own, whatever their names
 	Others         []string // neither source nor tests
 }
 
@@ -67,6 +68,7 @@ var AllFiles = sync.OnceValue(func() (all Files) {
 		all.Lockfiles = append(all.Lockfiles, l.Lockfiles...)
 		all.Manifests = append(all.Manifests, l.Manifests...)
 		all.BuildFiles = append(all.BuildFiles, l.BuildFiles...)
+		all.Vendored = append(all.Vendored, l.Vendored...)
 		all.Others = append(all.Others, l.Others...)
 	}
 	all.Lockfiles = slices.Clip(all.Lockfiles)

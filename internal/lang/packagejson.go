@@ -32,7 +32,13 @@ func (r Root) testScript() string { return readPackage(r.Files["package.json"]).
 
 var runnerKeys = []string{"jest", "mocha", "ava", "vitest", "tap"}
 
+// From where a Vite config says which files Vitest runs, to its end.
+var viteTests = text.Pattern(`(?s)\btest\s*:.*\b(?:include|exclude|dir|testNamePattern)\b.*`)
+
 func packageRunnerPart(name, manifest string) (sections string) {
+	if strings.HasPrefix(name, "vite.config.") {
+		return viteTests().FindString(manifest)
+	}
 	if name != "package.json" {
 		return ""
 	}
@@ -51,6 +57,9 @@ func packageSteeredAs(name string, manifest, old []byte) []byte {
 	}
 	return manifest
 }
+
+// HasScripts reports whether the folder has a manifest for which HoldsScripts is true.
+func (r Root) HasScripts() bool { return r.has("package.json") }
 
 // HoldsScripts reports whether file is a manifest that says what a project's commands do.
 func HoldsScripts(file string) bool { return path.Base(file) == "package.json" }

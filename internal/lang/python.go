@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"github.com/pelletier/go-toml/v2"
+
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -19,7 +21,7 @@ var python = Language{
 		Lockfiles:      strings.Fields(`uv.lock poetry.lock pdm.lock Pipfile.lock`),
 		Manifests:      strings.Fields(`pyproject.toml setup.py setup.cfg Pipfile *requirements*.{txt,in} **/requirements/*.{txt,in}`),
 		BuildFiles:     strings.Fields(`MANIFEST.in`),
-		Others:         strings.Fields(`.flake8 .coveragerc .pylintrc`),
+		Others:         strings.Fields(`.flake8 .coveragerc .pylintrc *.pyi py.typed {,.}mypy.ini {,.}ruff.toml pyrightconfig.json`),
 	},
 	Lines: linePatterns{
 		Skip:      `\.xfail\b|expectedFailure|\bSkipTest\b|__test__`,
@@ -32,7 +34,7 @@ var python = Language{
 		CutsShort: `(?i)(?:\b|_)(?:SystemExit|SkipTest)\b|pytest\.(?:skip|xfail)`,
 	},
 	Markers: append(strings.Fields(`uv.lock poetry.lock mypy.ini .mypy.ini pyrightconfig.json ruff.toml .ruff.toml
-		src tests tests/__init__.py`), pythonMarkers...),
+		src tests tests/__init__.py test test/__init__.py`), pythonMarkers...),
 	Detect:      detectPython,
 	Runners:     runners{hookPython, readPython},
 	Cases:       casesBy(`(?m)^[ \t]*(?:async )?def (test\w*)\((?:[^()]|\([^()]*\))*\)(?: *->[^:\n]*)?:`, dedent),
@@ -59,11 +61,32 @@ func (r Root) pythonEnv() pythonEnv {
 	const poetry = "env -u VIRTUAL_ENV -u CONDA_PREFIX POETRY_VIRTUALENVS_CREATE=true POETRY_VIRTUALENVS_IN_PROJECT=true poetry "
 	switch {
 	case r.has("uv.lock"):
-		return pythonEnv{r, "uv run --frozen ", "uv sync --frozen --all-extras"}
+		return pythonEnv{r, "uv run --frozen ", "uv sync --frozen" + r.uvExtras()}
 	case r.has("poetry.lock"):
 		return pythonEnv{r, poetry + "run ", poetry + "install --no-interaction"}
 	}
 	return pythonEnv{Root: r}
+}
+
+var uvConflicts = text.Pattern(`(?m)^conflicts\s*=`)
+
+// uvExtras asks for every extra unless some exclude each other, and then only for the one that tests need.
+func (r Root) uvExtras() string {
+	if !uvConflicts().Match(r.Files["uv.lock"]) {
+		return " --all-extras"
+	}
+	var manifest struct {
+		Project struct {
+			Extras map[string][]string `toml:"optional-dependencies"`
+		}
+	}
+	_ = toml.Unmarshal([]byte(text.Decode(r.Files["pyproject.toml"])), &manifest) // uv reports a broken file better
+	for _, extra := range []string{"test", "tests", "testing", "dev"} {
+		if manifest.Project.Extras[extra] != nil {
+			return " --extra " + extra
+		}
+	}
+	return ""
 }
 
 func (e pythonEnv) program(name string) string {
@@ -85,19 +108,24 @@ func (e pythonEnv) test() string {
 		return e.run + text.Quote(e.program("pytest"))
 	}
 	line := e.run + text.Quote(e.program("python3")) + " -m unittest"
-	if e.has("tests") && !e.has("tests/__init__.py") { // discovery enters only packages
-		line += " discover -s tests"
+	if dir := e.first("tests", "test"); dir != "" && !e.has(dir+"/__init__.py") { // discovery enters only packages
+		line += " discover -s " + dir
 	}
 	return line
 }
+
+var pythonRunner = text.Pattern(`\b(?:pytest|unittest)\b`)
 
 func detectPython(r Root, tested bool) *Stack {
 	// A requirements.txt often serves only the docs of a project in another language.
 	if !r.has(pythonMarkers...) || !r.usesPytest() && (tested || r.makesTests()) {
 		return nil
 	}
+	if r.Dir != "" && !r.usesPytest() && !r.has("tests", "test") { // or only some scripts
+		return nil
+	}
 	env := r.pythonEnv()
-	s := &Stack{Marker: r.first(pythonMarkers...), Setup: Tool{Line: env.setup}, Test: Tool{Line: env.test()}}
+	s := &Stack{Marker: r.first(pythonMarkers...), Setup: Tool{Line: env.setup}, Test: Tool{Line: env.test()}, runner: pythonRunner}
 	if env.run == "" { // nothing installs the package, so it must be found in the checkout
 		s.Test.Line = `PYTHONPATH="` + pick.If(r.has("src"), "$PWD/src:", "") + `$PWD${PYTHONPATH:+:$PYTHONPATH}" ` + s.Test.Line
 	}

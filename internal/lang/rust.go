@@ -40,7 +40,12 @@ func detectRust(r Root, _ bool) *Stack {
 	if !r.has("Cargo.toml") {
 		return nil
 	}
+	alone := !r.mentions("[workspace", "Cargo.toml")
 	return &Stack{
+		runner: cargoTest,
+		runsAll: func(line string) bool {
+			return cargoTest().MatchString(line) && !cargoTestsSome().MatchString(line) && (alone || strings.Contains(line, "--workspace"))
+		},
 		Marker:    "Cargo.toml",
 		Test:      Tool{Line: "cargo test --quiet --workspace"},
 		Typecheck: Tool{Line: "cargo check --quiet --workspace"},
@@ -48,6 +53,11 @@ func detectRust(r Root, _ bool) *Stack {
 		Caches:    []string{"target"},
 	}
 }
+
+var (
+	cargoTest      = text.Pattern(`\bcargo (?:\+\S+ )?(?:test|nextest)\b`)
+	cargoTestsSome = text.Pattern(`\s(?:-p|--(?:package|lib|bins?|tests?|doc|exclude|skip|no-default-features))\b|\bcd `)
+)
 
 var cargoSwitch = text.Pattern(`(?m)^\s*(?:autotests|test|doctest|harness|default-members)\s*=.*\n?`)
 

@@ -54,6 +54,10 @@ func inFolder(names []string, file string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return slices.Contains(names, folder) })
 }
 
+func isData(file string) bool {
+	return inFolder(dataFolders, file) || strings.Contains(path.Base(file), ".golden.")
+}
+
 // AffectsSetup reports whether a change to file calls for installing dependencies again.
 func AffectsSetup(file string) bool {
 	return Matches(Lockfiles, file) || Matches(lang.AllFiles().Manifests, file)
@@ -65,7 +69,7 @@ func IsRunnerSetting(file string) bool { return Matches(lang.AllFiles().RunnerSe
 // KindOf sorts a file; the user's globs win over the built-in ones.
 func KindOf(globs config.Files, file string) Kind {
 	known, test := lang.AllFiles(), TestData
-	if IsRunnerSetting(file) || slices.Contains(known.Endings, path.Ext(file)) && !inFolder(dataFolders, file) {
+	if IsRunnerSetting(file) || slices.Contains(known.Endings, path.Ext(file)) && !isData(file) {
 		test = TestCode
 	}
 	switch {
@@ -73,12 +77,14 @@ func KindOf(globs config.Files, file string) Kind {
 		return Source
 	case Matches(globs.OtherFiles, file):
 		return Other
-	case Matches(globs.TestFiles, file), inFolder(dataFolders, file):
+	case Matches(globs.TestFiles, file), isData(file):
 		return test
 	case lang.Of(file).PackagesInDocs && Matches(docPackages, file):
 		return pick.If(Matches(known.TestNames, file), TestCode, Source)
 	case strings.HasPrefix(file, "docs/"), strings.HasPrefix(file, ".github/"):
 		return Other
+	case Matches(known.Vendored, file):
+		return Manifest
 	case inFolder(testFolders, file), IsRunnerSetting(file), Matches(known.TestNames, file) && path.Ext(file) != ".md":
 		return test
 	case AffectsSetup(file), Matches(known.BuildFiles, file):

@@ -13,12 +13,12 @@ import (
 )
 
 var namesByKind = map[Kind]string{
-	Source: "calc.go calc.py latest.js contest.rs Latest.java README-gen.py schema.sql page.html",
+	Source: "calc.go calc.py latest.js contest.rs Latest.java README-gen.py app.config.ts schema.sql page.html",
 	TestCode: "calc_test.go test_calc.py calc.spec.ts calc-test.js CalcTest.java calc.bats tests/helper.py " +
 		"conftest.py jest.config.js run-tests.sh",
-	TestData: "testdata/a.go fixtures/package.json tests/input.txt a.golden __snapshots__/a.snap",
-	Manifest: "go.mod package.json yarn.lock Cargo.toml Makefile rules.mk requirements-dev.txt",
-	Other:    "README.md LICENSE logo.png .gitignore calc.bench.ts",
+	TestData: "testdata/a.go fixtures/package.json tests/input.txt a.golden a.golden.go a.golden.json __snapshots__/a.snap",
+	Manifest: "go.mod package.json yarn.lock Cargo.toml Makefile rules.mk requirements-dev.txt vite.config.ts .yarn/sdks/test/a.js",
+	Other:    "README.md LICENSE logo.png .gitignore calc.bench.ts calc.d.ts calc.pyi prettier.config.js biome.json",
 }
 
 var plainFolder = rapid.Custom(func(t *rapid.T) string {

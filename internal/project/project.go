@@ -4,12 +4,10 @@ package project
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"makegood/internal/config"
-	"makegood/internal/disk"
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -54,93 +52,26 @@ type Project struct {
 
 	commands map[Purpose]Command
 	root     lang.Root
-	drivers  []string // scripts that the test command starts
+	below    []lang.Root // projects one folder down
+	drivers  []string    // scripts that the test command starts
 }
 
 // Load reads the job's project from its trusted commit.
 func Load(ctx context.Context, j *job.Job, settings *config.Settings) (*Project, error) {
-	files, err := rootFiles(ctx, j)
+	root, err := rootOf(ctx, j)
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Settings: settings, Repo: j.Repo, Trusted: j.Trusted(), root: lang.Root{Files: files, UserDir: j.Repo.Dir}}
-	p.resolve(p.root, "")
-	// The first build of a project brings the files that say how it is tested.
-	if p.Command(Test).Line == "" && settings.Test == nil && j.Head != p.Trusted {
-		if files, err = readMarkers(ctx, j.Repo, j.Head); err != nil {
-			return nil, err
-		}
-		p.resolve(lang.Root{Files: files, UserDir: j.Repo.Dir}, " at the head; the base has no tests")
+	p := &Project{Settings: settings, Repo: j.Repo, Trusted: j.Trusted(), root: root}
+	if err := p.findCommands(ctx, j.Head); err != nil {
+		return nil, err
 	}
 	if p.TestOnly != "" && !strings.Contains(p.TestOnly, "{files}") {
-		return nil, fault.Input(`say where the test files go, as in test-only = "pytest {files}"`, "test-only (%s) has no {files}", p.Source("test-only"))
+		return nil, fault.Input(`say where the test files go, as in test-only = "pytest {files}"`,
+			"test-only (%s) has no {files}", p.Source("test-only"))
 	}
 	p.drivers = p.root.Drivers(p.Command(Test).Line)
 	return p, p.narrow(ctx, j)
-}
-
-// rootFiles reads the telling files of the trusted commit. Every
-// stage of a job asks for the same ones, so in a run the first keeps them for the rest.
-func rootFiles(ctx context.Context, j *job.Job) (files map[string][]byte, err error) {
-	const worthKeeping = 32 << 10 // git reads a large lockfile faster than JSON does
-	kept := filepath.Join(j.Dir(), ".markers-"+string(j.Trusted()))
-	if j.Run != "" && disk.ReadJSON(kept, &files) == nil {
-		return files, nil
-	}
-	files, err = readMarkers(ctx, j.Repo, j.Trusted())
-	size := 0
-	for _, file := range files {
-		size += len(file)
-	}
-	if err == nil && j.Run != "" && size < worthKeeping {
-		err = disk.WriteLightly(kept, files)
-	}
-	return files, err
-}
-
-func readMarkers(ctx context.Context, repo git.Repo, commit git.Hash) (map[string][]byte, error) {
-	objects, err := repo.Files(ctx, commit, lang.Markers()...)
-	files := map[string][]byte{}
-	for name, object := range objects {
-		files[name] = object.Data
-	}
-	return files, err
-}
-
-func toolFor(s lang.Stack, purpose Purpose) lang.Tool {
-	return map[Purpose]lang.Tool{Setup: s.Setup, Test: s.Test, Typecheck: s.Typecheck, Lint: s.Lint}[purpose]
-}
-
-func (p *Project) resolve(r lang.Root, where string) {
-	p.commands, p.NotRun, p.Caches = map[Purpose]Command{}, nil, p.Keep
-	given := map[Purpose]*string{
-		Test: p.Test, Typecheck: p.Typecheck, Lint: p.Lint, Setup: p.Setup,
-		Build: &p.Build, Coverage: &p.Coverage, Format: &p.Format,
-	}
-	if p.SkipDeps {
-		given[Setup] = new("")
-	}
-	found := r.Detect()
-	for _, s := range found {
-		p.Caches = slices.Concat(p.Caches, s.Caches)
-	}
-	for _, purpose := range append(Checks, Setup) {
-		if line := given[purpose]; line != nil {
-			p.commands[purpose] = Command{Purpose: purpose, Line: strings.TrimSpace(*line), Source: p.Source(string(purpose))}
-			continue
-		}
-		var lines, sources []string
-		for _, s := range found {
-			if line := toolFor(s, purpose).Line; line != "" {
-				lines, sources = append(lines, line), append(sources, s.Marker)
-			}
-			if tool := toolFor(s, purpose).Absent; tool != "" {
-				p.NotRun = append(p.NotRun, string(purpose)+" was not run: "+tool+" is not installed")
-			}
-		}
-		source := "detected from " + strings.Join(sources, ", ") + where
-		p.commands[purpose] = Command{Purpose: purpose, Line: strings.Join(lines, " && "), Source: source}
-	}
 }
 
 // Command returns the command for a purpose.
@@ -157,6 +88,11 @@ func (p *Project) Kind(file string) Kind {
 
 // Steering is what a manifest or a driving script says about the tests that this project's command runs.
 func (p *Project) Steering(file string, content []byte) string {
+	for _, below := range p.below {
+		if inner, within := strings.CutPrefix(file, below.Dir+"/"); within {
+			return below.Steering(p.Command(Test).Line, inner, content)
+		}
+	}
 	return p.root.Steering(p.Command(Test).Line, file, content)
 }
 

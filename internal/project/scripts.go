@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"makegood/internal/git"
@@ -12,7 +11,7 @@ import (
 // PinnedScripts gives, for each manifest whose scripts commit has changed,
 // the same file with the base's scripts. Otherwise `npm test` would run whatever the builder said.
 func (p *Project) PinnedScripts(ctx context.Context, commit git.Hash) (pinned []git.Edit, err error) {
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(p.root.Files)), lang.HoldsScripts) || commit == p.Trusted {
+	if !slices.ContainsFunc(append([]lang.Root{p.root}, p.below...), lang.Root.HasScripts) || commit == p.Trusted {
 		return nil, nil
 	}
 	changes, err := p.Repo.Diff(ctx, p.Trusted, commit)
