@@ -4,16 +4,16 @@ package main
 import (
 	"makegood/internal/cli"
 	"makegood/internal/config"
-	"makegood/internal/github"
 	"makegood/internal/job"
+	"makegood/internal/publish"
 )
 
 type commands struct {
-	Publish  publish  `cmd:"" help:"Push each flipped branch, and open or adopt its pull request."`
-	Retarget retarget `cmd:"" help:"Push each restacked branch, and point its pull request at its new base."`
-	Ship     ship     `cmd:"" help:"Wait for the checks of each published flip, merge that commit and delete its branch."`
+	Publish  publishing `cmd:"" help:"Push each flipped branch, and open or adopt its pull request."`
+	Retarget retarget   `cmd:"" help:"Push each restacked branch, and point its pull request at its new base."`
+	Ship     ship       `cmd:"" help:"Wait for the checks of each published flip, merge that commit and delete its branch."`
 
-	Tickets tickets `cmd:"" group:"Tickets" help:"Print a job for each of your tickets whose labels call for one, and announce those that need a session."`
+	Tickets tickets `cmd:"" group:"Tickets" help:"Print a job for each of your tickets whose labels call for one."`
 	Take    take    `cmd:"" group:"Tickets" help:"Print the job of a ticket that you will edit yourself."`
 	Claim   claim   `cmd:"" group:"Tickets" help:"Confirm each job's trigger label, and swap it for the label of work in flight."`
 	Post    post    `cmd:"" group:"Tickets" help:"Post each job's plan, pull request, review or revision, and move its labels on."`
@@ -23,34 +23,38 @@ type commands struct {
 }
 
 type (
-	publish  struct{}
-	retarget struct{}
-	ship     struct{}
+	publishing struct{}
+	retarget   struct{}
+	ship       struct{}
 )
 
-func (publish) Run(t *cli.Tool) error {
+func (publishing) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()
 	if err != nil {
 		return err
 	}
-	return t.Serve(jobs, "publish", job.Move, github.Of(jobs).Publish)
+	return t.Serve(jobs, "publish", job.Move, publish.Of(jobs).Publish)
 }
 
-func (retarget) Run(t *cli.Tool) error { return t.Pipe("publish", job.Move, github.Retarget) }
+func (retarget) Run(t *cli.Tool) error { return t.Pipe("publish", job.Move, publish.Retarget) }
 
 func (ship) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()
 	if err != nil {
 		return err
 	}
-	return t.Serve(jobs, "ship", job.Move, github.Of(jobs).Ship)
+	return t.Serve(jobs, "ship", job.Move, publish.Of(jobs).Ship)
 }
+
+const examples = `run-state jobs | tdd-github publish --jq .pr_url
+tdd-queue stacked | tdd-branch restack | tdd-github retarget
+run-state jobs | tdd-github publish | tdd-github ship --ship-merge-method squash`
 
 func main() {
 	cli.Main(&commands{}, cli.About{
 		Name:     "tdd-github",
 		Summary:  "Keep one pull request for each flipped branch, with its proof in the body. Only ship merges.",
-		Examples: "run-state jobs | tdd-github publish --jq .pr_url\ntdd-queue stacked | tdd-branch restack | tdd-github retarget\nrun-state jobs | tdd-github publish | tdd-github ship --ship-merge-method squash",
+		Examples: examples,
 		Settings: []any{config.Ship{}, config.Tickets{}},
 	})
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,15 +10,15 @@ import (
 	"makegood/internal/branch"
 	"makegood/internal/cli"
 	"makegood/internal/fault"
-	"makegood/internal/github"
 	"makegood/internal/job"
 	"makegood/internal/text"
 	"makegood/internal/ticket"
+	"makegood/internal/ticket/board"
 )
 
-func openBoard(t *cli.Tool, c cli.Typed, freshness branch.Freshness) (*github.Board, error) {
+func openBoard(t *cli.Tool, c cli.Typed, freshness branch.Freshness) (*board.Board, error) {
 	on, err := branch.Find(t.Ctx, t.Overrides, freshness)
-	return &github.Board{On: on, Make: c.Make, Tell: cli.Say}, err
+	return &board.Board{On: on, Make: c.Make, Tell: cli.Say}, err
 }
 
 func issueNumber(typed string) (int, error) {
@@ -42,11 +41,11 @@ func (c tickets) Run(t *cli.Tool) (err error) {
 			return err
 		}
 	}
-	board, err := openBoard(t, c.Typed, branch.Fetched)
+	b, err := openBoard(t, c.Typed, branch.Fetched)
 	if err != nil {
 		return err
 	}
-	jobs, err := board.Jobs(t.Ctx, number)
+	jobs, err := b.Jobs(t.Ctx, number)
 	if err != nil {
 		return err
 	}
@@ -65,32 +64,27 @@ func (c take) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	board, err := openBoard(t, c.Typed, branch.Fetched)
+	b, err := openBoard(t, c.Typed, branch.Fetched)
 	if err != nil {
 		return err
 	}
-	j, taken, marked, err := board.ForOperator(t.Ctx, number)
+	offer, err := b.ForOperator(t.Ctx, number)
 	takeIt := fmt.Sprintf("%s implement-take ISSUE=%d", c.Make, number)
 	doubt := fmt.Sprintf("#%d is not marked SESSION REQUIRED, so the next tick would give it to an agent", number)
 	switch {
 	case err != nil:
 		return err
-	case c.Taken && !taken:
+	case c.Taken && !offer.Taken:
 		return fault.Input(takeIt, "you have not taken #%d", number)
-	case !taken && !marked && !c.Yes && !agrees(doubt+". Take it yourself? [y/N] "):
+	case !offer.Taken && !offer.Marked && !c.Yes && !agrees(t, doubt+". Take it yourself? [y/N] "):
 		return fault.Input(takeIt+" YES=1", "%s; nothing was changed", doubt)
 	}
-	return t.Emit(j)
+	return t.Emit(offer.Job)
 }
 
-func agrees(question string) bool {
+func agrees(t *cli.Tool, question string) bool {
 	terminal := cli.Terminal()
-	if terminal == nil {
-		return false
-	}
-	fmt.Fprint(terminal, question)
-	answer, _ := bufio.NewReader(terminal).ReadString('\n') // the end of input is a no
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
+	return terminal != nil && strings.HasPrefix(strings.ToLower(cli.Ask(t.Ctx, terminal, question)), "y")
 }
 
 type (
@@ -99,14 +93,14 @@ type (
 	labels  struct{}
 )
 
-func (claim) Run(t *cli.Tool) error { return t.Pipe("claim", job.Move, github.Claim) }
+func (claim) Run(t *cli.Tool) error { return t.Pipe("claim", job.Move, board.Claim) }
 
 type post struct {
 	Require []job.Stage `default:"scope,checks,test-first" help:"Outside a run, the gates that must have passed on the head."`
 }
 
 func (c post) Run(t *cli.Tool) error {
-	return t.Pipe("post", job.Move, github.Poster{Require: c.Require}.Post)
+	return t.Pipe("post", job.Move, board.Poster{Require: c.Require}.Post)
 }
 
 func (release) Run(t *cli.Tool) error {
@@ -116,8 +110,9 @@ func (release) Run(t *cli.Tool) error {
 		if unread != nil {
 			return unread
 		}
-		said, failed := github.Release(t.Ctx, j, settings)
-		if err = errors.Join(err, failed); said != "" {
+		said, failed := board.Release(t.Ctx, j, settings)
+		err = errors.Join(err, failed)
+		if said != "" {
 			cli.Say("%s", said)
 		}
 	}
@@ -129,7 +124,7 @@ func (labels) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	created, err := github.CreateLabels(t.Ctx, on.Repo, on.Settings)
+	created, err := board.CreateLabels(t.Ctx, on.Repo, on.Settings)
 	cli.Say("%s", strings.TrimSuffix("created "+text.Count(len(created), "label")+": "+strings.Join(created, ", "), ": "))
 	return err
 }
@@ -143,9 +138,9 @@ type waiting struct {
 func (c waiting) Run(t *cli.Tool) error {
 	repo, err := t.Repo()
 	if err == nil && c.Look {
-		var board *github.Board
-		if board, err = openBoard(t, c.Typed, branch.AsFetched); err == nil {
-			err = board.Look(t.Ctx)
+		var b *board.Board
+		if b, err = openBoard(t, c.Typed, branch.AsFetched); err == nil {
+			err = b.Look(t.Ctx)
 		}
 	}
 	if err != nil {

@@ -4,7 +4,7 @@ package config
 type Tickets struct {
 	LabelNames   []string `toml:"label-names" help:"Other names for the ticket labels, each as ours=yours."`
 	ReviewCycles int      `toml:"review-cycles" default:"5" min:"1" help:"Reviews of a ticket's pull request after which a person is needed."`
-	SessionFiles []string `toml:"session-files" help:"Globs that an unattended agent cannot edit. Default: CLAUDE.md and .claude/**; an empty list for none."`
+	SessionFiles []string `toml:"session-files" help:"Globs that an unattended agent cannot edit. Default: CLAUDE.md and .claude/**."`
 }
 
 // NeedSession is the globs of the files that only an operator's session can edit.

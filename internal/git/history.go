@@ -34,14 +34,12 @@ func (r Repo) Search(ctx context.Context, phrase string, base Hash, revs ...stri
 }
 
 func (r Repo) log(ctx context.Context, args ...string) (commits []Commit, err error) {
-	records, err := r.list(ctx, slices.Concat([]string{"log", "-z", "--encoding=UTF-8", "--format=%H %T %P%n%B"}, args, []string{"--"})...)
+	args = slices.Concat([]string{"log", "-z", "--encoding=UTF-8", "--format=%H %T %P%n%B"}, args, []string{"--"})
+	records, err := r.list(ctx, args...)
 	for _, record := range records {
 		header, message, _ := strings.Cut(record, "\n")
-		var hashes []Hash
-		for field := range strings.FieldsSeq(header) {
-			hashes = append(hashes, Hash(field))
-		}
-		commits = append(commits, Commit{Revision{hashes[0], hashes[1]}, hashes[2:], message})
+		names := hashes(header)
+		commits = append(commits, Commit{Revision{names[0], names[1]}, names[2:], message})
 	}
 	return commits, err
 }
@@ -113,7 +111,8 @@ func (r Repo) Patch(ctx context.Context, from, to Hash) (string, error) {
 
 // EverAdded lists the paths that any commit of base..head added, also those removed again.
 func (r Repo) EverAdded(ctx context.Context, base, head Hash) ([]string, error) {
-	paths, err := r.list(ctx, "log", "-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A", string(head), "^"+string(base), "--")
+	commits := string(base) + ".." + string(head)
+	paths, err := r.list(ctx, "log", "-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A", commits, "--")
 	slices.Sort(paths)
 	return slices.Compact(paths), err
 }

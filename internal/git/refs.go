@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 	"sync"
-	"time"
 )
 
 // Ref is a branch and the commit that it is on.
@@ -89,59 +88,6 @@ func (r Repo) refs(ctx context.Context, args ...string) (refs []NamedRef, err er
 		refs = append(refs, NamedRef{Commit: Hash(fields[0]), Name: fields[1], Target: fields[2]})
 	}
 	return refs, err
-}
-
-// Remote is one address of a remote, as it is configured.
-type Remote struct {
-	Name, URL string
-	PushOnly  bool
-}
-
-// Remotes lists the addresses of every remote.
-// It asks git once in a process, so a caller may start it early.
-func (r Repo) Remotes(ctx context.Context) ([]Remote, error) {
-	once, _ := knownRemotes.LoadOrStore(r.Common, sync.OnceValues(func() ([]Remote, error) { return r.readRemotes(ctx) }))
-	return once.(func() ([]Remote, error))()
-}
-
-var knownRemotes sync.Map
-
-func (r Repo) readRemotes(ctx context.Context) (remotes []Remote, err error) {
-	out, _, err := r.ask(ctx, "config", "--get-regexp", `^remote\..*\.(push)?url$`)
-	for line := range strings.Lines(out) {
-		key, url, _ := strings.Cut(strings.TrimSpace(line), " ")
-		name := key[len("remote."):strings.LastIndex(key, ".")]
-		remotes = append(remotes, Remote{name, url, strings.HasSuffix(key, ".pushurl")})
-	}
-	return remotes, err
-}
-
-const networkTimeout = 10 * time.Minute
-
-// OriginDefault asks origin for its default branch; it is "" if origin names none.
-func (r Repo) OriginDefault(ctx context.Context) (string, error) {
-	out, err := r.call(ctx, call{timeout: networkTimeout}, "ls-remote", "--symref", "origin", "HEAD")
-	if line, found := strings.CutPrefix(out, "ref: refs/heads/"); found {
-		return strings.Fields(line)[0], err
-	}
-	return "", err
-}
-
-// Fetch updates origin's branches that match the patterns, each of which holds one "*".
-func (r Repo) Fetch(ctx context.Context, patterns ...string) error {
-	args := []string{"fetch", "--quiet", "--prune", "--no-prune-tags", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "origin"}
-	for _, pattern := range patterns {
-		args = append(args, "+refs/heads/"+pattern+":refs/remotes/origin/"+pattern)
-	}
-	_, err := r.call(ctx, call{timeout: networkTimeout}, args...)
-	return err
-}
-
-// Push puts a commit on origin's branch, never by force. The user's pre-push
-// hook runs: it may upload large files or scan for secrets.
-func (r Repo) Push(ctx context.Context, ref Ref) error {
-	_, err := r.call(ctx, call{timeout: networkTimeout, hooks: true}, "push", "--quiet", "origin", string(ref.Commit)+":refs/heads/"+ref.Branch)
-	return err
 }
 
 // Revision pairs a commit with its tree.

@@ -1,10 +1,11 @@
-// Package github opens and updates pull requests through gh. Only Ship merges one.
+// Package github makes every call of gh, and decides nothing.
 package github
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -15,88 +16,100 @@ import (
 	"makegood/internal/proc"
 )
 
-func (f forge) gh(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	env := append(proc.ToolEnv(), "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1", "CLICOLOR_FORCE=0")
-	out, err := proc.Cmd{Args: append([]string{"gh"}, args...), Dir: f.dir, Env: env, Stdin: bytes.NewReader(stdin), Timeout: 2 * time.Minute}.Output(ctx)
+// Client talks to the repository that has a checkout's issues and pull requests.
+type Client struct {
+	Repository
+	Fork string // origin's name, if that is a fork of the repository
+
+	repo git.Repo
+}
+
+// Error is any failure of gh, of the network or of GitHub.
+type Error struct{ error }
+
+// Refused reports whether GitHub answered with this status.
+func Refused(err error, status int) bool {
+	failure, failed := errors.AsType[Error](err)
+	return failed && strings.Contains(failure.Error(), fmt.Sprint("HTTP ", status))
+}
+
+func failure(call []string, err error) error {
+	return fault.New("check `gh auth status`", "%w", Error{fmt.Errorf("gh %s: %w", strings.Join(call[:2], " "), err)})
+}
+
+// gh runs it, and reads what it prints as JSON unless into is nil.
+func (c *Client) gh(ctx context.Context, stdin []byte, into any, args ...string) (string, error) {
+	out, err := proc.Cmd{
+		Args:    append([]string{"gh"}, args...),
+		Dir:     c.repo.Dir,
+		Env:     append(proc.ToolEnv(), "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1", "CLICOLOR_FORCE=0"),
+		Stdin:   bytes.NewReader(stdin),
+		Timeout: 2 * time.Minute,
+	}.Output(ctx)
+	if err == nil && into != nil {
+		err = json.Unmarshal(out, into)
+	}
 	if err != nil {
-		return nil, fault.New("check `gh auth status`", "gh %s: %w", strings.Join(args[:2], " "), err)
+		return "", failure(args, c.repo.Credentials(ctx).HideError(err))
 	}
-	return out, nil
+	return string(out), nil
 }
 
-func (f forge) repoFlag() string { return "--repo=" + f.host + "/" + f.name }
-
-// pullState is a word of GitHub's.
-type pullState string
-
-const (
-	open   pullState = "OPEN"
-	merged pullState = "MERGED"
-	closed pullState = "CLOSED"
-)
-
-type pull struct {
-	Number   int       `json:"number"`
-	State    pullState `json:"state"`
-	URL      string    `json:"url"`
-	Base     string    `json:"baseRefName"`
-	Commit   git.Hash  `json:"headRefOid"`
-	Title    string    `json:"title"`
-	Body     string    `json:"body"`
-	FromFork bool      `json:"isCrossRepository"`
-}
-
-// carries tells a pull request of this build from an earlier one's with the same branch name.
-// Its last commit may never have been fetched, so the proof in its body counts too.
-func (p pull) carries(ctx context.Context, repo git.Repo, flip git.Hash) bool {
-	held, _ := repo.Contains(ctx, p.Commit, flip)
-	return held || strings.Contains(p.Body, flip.Short())
-}
-
-func (f forge) read(ctx context.Context, into any, args ...string) error {
-	out, err := f.gh(ctx, nil, append(args, f.repoFlag())...)
-	if err == nil {
-		if err = json.Unmarshal(out, into); err != nil {
-			err = fmt.Errorf("read what gh %s printed: %w", strings.Join(args[:2], " "), err)
+func (c *Client) request(ctx context.Context, method, path string, body, into any) (err error) {
+	args := []string{"api", path, "--hostname=" + c.Host, "--method=" + method}
+	var stdin []byte
+	if body != nil {
+		args = append(args, "--input=-")
+		if stdin, err = disk.JSON(body); err != nil {
+			return err
 		}
 	}
+	_, err = c.gh(ctx, stdin, into, args...)
 	return err
 }
 
-// pullOf returns the branch's open pull request, or else its newest; it has no State if there is none.
-// The base is no filter: a stacked one's changes, and gh would happily open a second.
-func (f forge) pullOf(ctx context.Context, branch string) (best pull, err error) {
-	var pulls []pull
-	err = f.read(ctx, &pulls, "pr", "list", "--head="+branch, "--state=all", "--limit=100", "--json=number,state,url,baseRefName,headRefOid,title,body,isCrossRepository")
-	for _, p := range pulls {
-		if !p.FromFork && best.State != open && (p.State == open || p.Number > best.Number) {
-			best = p
+// rest calls an endpoint of the repository. GitHub redirects a write to one that was renamed, and gh cannot send its input twice.
+func (c *Client) rest(ctx context.Context, method, path string, body, into any) error {
+	err := c.request(ctx, method, "repos/"+c.Name+"/"+path, body, into)
+	if !Refused(err, 307) {
+		return err
+	}
+	var renamed struct {
+		Name string `json:"full_name"`
+	}
+	if err := c.request(ctx, "GET", "repos/"+c.Name, nil, &renamed); err != nil {
+		return err
+	}
+	c.Name = renamed.Name
+	return c.request(ctx, method, "repos/"+c.Name+"/"+path, body, into)
+}
+
+// variables are those of all our GraphQL operations.
+type variables struct {
+	Owner  string `json:"owner,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Number int    `json:"number,omitempty"`
+	ID     string `json:"id,omitempty"`
+	Body   string `json:"body,omitempty"`
+}
+
+func (c *Client) graphQL(ctx context.Context, query string, with variables, data any) error {
+	request := struct {
+		Query     string    `json:"query"`
+		Variables variables `json:"variables"`
+	}{query, with}
+	return c.request(ctx, "POST", "graphql", request, &struct{ Data any }{data})
+}
+
+// pages reads a whole list. GitHub gives 30 items unless asked for more, and at most 100.
+func pages[T any](ctx context.Context, c *Client, path string) (all []T, err error) {
+	const most = 100
+	for page := 1; ; page++ {
+		var items []T
+		err := c.rest(ctx, "GET", fmt.Sprintf("%sper_page=%d&page=%d", path, most, page), nil, &items)
+		all = append(all, items...)
+		if err != nil || len(items) < most {
+			return all, err
 		}
 	}
-	return best, err
-}
-
-func (f forge) create(ctx context.Context, head string, p pull) (url string, err error) {
-	out, err := f.gh(ctx, []byte(p.Body), "pr", "create", f.repoFlag(), "--head="+head, "--base="+p.Base, "--title="+p.Title, "--body-file=-")
-	printed := strings.TrimSpace(string(out))
-	return printed[strings.LastIndexByte(printed, '\n')+1:], err
-}
-
-// `gh pr edit` is broken in the versions that distributions ship, so this goes to the REST API.
-func (f forge) edit(ctx context.Context, was, now pull) error {
-	var change struct {
-		Base string `json:"base,omitempty"`
-		Body string `json:"body,omitempty"`
-	}
-	if now.Base != was.Base {
-		change.Base = now.Base
-	}
-	if now.Body != was.Body {
-		change.Body = now.Body
-	}
-	request, err := disk.JSON(change)
-	if err == nil && change.Base+change.Body != "" {
-		_, err = f.gh(ctx, request, "api", fmt.Sprintf("repos/%s/pulls/%d", f.name, was.Number), "--hostname="+f.host, "--method=PATCH", "--input=-")
-	}
-	return err
 }

@@ -2,238 +2,173 @@ package github
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
-	"makegood/internal/config"
-	"makegood/internal/disk"
-	"makegood/internal/fault"
 	"makegood/internal/git"
-	"makegood/internal/job"
-	"makegood/internal/ticket"
 )
 
-// desk is one repository's issues and pull requests, under its own names for the labels.
-type desk struct {
-	forge
-	repo     git.Repo
-	settings *config.Settings
-	names    ticket.Names
-}
+// List is a GraphQL connection.
+type List[T any] struct{ Nodes []T }
 
-func openDesk(ctx context.Context, repo git.Repo, settings *config.Settings) (d desk, err error) {
-	f, absent, err := findForge(ctx, repo)
-	if err != nil {
-		return d, err
-	}
-	if absent != "" {
-		return d, fault.Input("install gh and add the remote, or use TASK= or PLAN=", "tickets are GitHub issues, and %s", absent)
-	}
-	names, err := ticket.ReadNames(settings.LabelNames)
-	return desk{f, repo, settings, names}, err
-}
+// User is an account.
+type User struct{ Login string }
 
-var errNoTicket = fault.Input("pipe one in from `tdd-github tickets`", "the job is not a ticket")
+// Label is a label.
+type Label struct{ Name string }
 
-func deskOf(ctx context.Context, j *job.Job, settings *config.Settings) (desk, error) {
-	if j.Ticket == nil {
-		return desk{}, errNoTicket
-	}
-	return openDesk(ctx, j.Repo, settings)
-}
-
-// outage is the verdict for any failure of gh or the network: the labels stay, and a later try goes on.
-func outage(err error) error {
-	return job.Say(job.Paused, "%v", err).Because(job.Transient).Then("check `gh auth status`, or wait; the next tick goes on from here").Err()
-}
-
-func refused(err error, status int) bool {
-	return err != nil && strings.Contains(err.Error(), fmt.Sprint("HTTP ", status))
-}
-
-type fields map[string]any
-
-func (d desk) api(ctx context.Context, method, path string, request fields, into any) error {
-	args := []string{"api", path, "--hostname=" + d.host, "--method=" + method}
-	body, err := disk.JSON(request)
-	if request != nil {
-		args = append(args, "--input=-")
-	}
-	if err == nil {
-		body, err = d.gh(ctx, body, args...)
-	}
-	if err == nil && into != nil {
-		err = json.Unmarshal(body, into)
-	}
-	if err != nil {
-		return outage(err)
-	}
-	return nil
-}
-
-func (d desk) path(format string, args ...any) string {
-	return "repos/" + d.name + "/" + fmt.Sprintf(format, args...)
-}
-
-func (d desk) graphQL(ctx context.Context, query string, variables fields, data any) error {
-	return d.api(ctx, "POST", "graphql", fields{"query": query, "variables": variables}, &struct{ Data any }{data})
-}
-
-// pages reads a whole list. GitHub gives 30 items unless asked for more, and at most 100.
-func pages[T any](ctx context.Context, d desk, path string) (all []T, err error) {
-	const most = 100
-	for page := 1; len(all) == (page-1)*most && err == nil; page++ {
-		var items []T
-		err = d.api(ctx, "GET", fmt.Sprintf("%sper_page=%d&page=%d", path, most, page), nil, &items)
-		all = append(all, items...)
-	}
-	return all, err
-}
-
-type (
-	nodes[T any] struct{ Nodes []T }
-	named        struct{ Name string }
-	user         struct{ Login string }
-)
-
-func (d desk) labelsOf(labels []named) []ticket.Label {
-	var names []string
-	for _, label := range labels {
-		names = append(names, label.Name)
-	}
-	return d.names.Read(names)
-}
-
-type comment struct {
+// Comment is a comment, a review or a reply in a thread.
+type Comment struct {
 	Body              string
 	CreatedAt         time.Time
 	AuthorAssociation string
 	ViewerDidAuthor   bool
+	State             string                 // of a review or a reply
+	Commit            struct{ Oid git.Hash } // of a review
 }
 
-// Anybody can comment in a public repository. Only these are listened to.
-func (c comment) trusted() bool {
-	return c.ViewerDidAuthor || slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, c.AuthorAssociation)
+// Pending reports whether it is part of a review that its author, who alone can see it, has not submitted.
+func (c Comment) Pending() bool { return c.State == "PENDING" }
+
+// Thread is the talk about one line. An outdated one has only its OriginalLine.
+type Thread struct {
+	ID, Path           string
+	Line, OriginalLine int
+	IsResolved         bool
+	Comments           List[Comment]
 }
 
-type thread struct {
-	ID, Path   string
-	Line       int
-	IsResolved bool
-	Comments   nodes[comment]
+// Labelling is the event of a label being added.
+type Labelling struct {
+	CreatedAt time.Time
+	Label     Label
 }
 
-// item is an issue or a pull request, as one request saw it.
-type item struct {
+// Item is an issue or a pull request, as one request saw it.
+type Item struct {
+	Viewer           User `json:"-"`
 	Number           int
 	Title, Body, URL string
 	Closed           bool
-	Labels           nodes[named]
-	Assignees        nodes[user]
-	Comments         nodes[comment]
+	Labels           List[Label]
+	Assignees        List[User]
+	Comments         List[Comment]
 
 	LastEditedAt  time.Time
-	Editor        user
-	TimelineItems nodes[struct {
-		CreatedAt time.Time
-		Label     named
-	}]
+	Editor        User
+	TimelineItems List[Labelling]
 
+	Source
 	HeadRefName, BaseRefName string
 	HeadRefOid               git.Hash
-	IsCrossRepository        bool
-	Reviews                  nodes[comment]
-	ReviewThreads            nodes[thread]
-
-	operator string
-	labels   []ticket.Label
+	Reviews                  List[Comment]
+	ReviewThreads            List[Thread]
 }
 
 const (
-	said      = `{nodes{body createdAt authorAssociation viewerDidAuthor}}`
-	common    = `number title body url closed labels(first:100){nodes{name}} assignees(first:20){nodes{login}} comments(last:100)` + said
-	itemQuery = `query Ticket($owner:String!,$name:String!,$number:Int!){viewer{login} repository(owner:$owner,name:$name){issueOrPullRequest(number:$number){` +
-		`... on Issue{` + common + ` lastEditedAt editor{login} timelineItems(last:100,itemTypes:[LABELED_EVENT]){nodes{... on LabeledEvent{createdAt label{name}}}}}` +
-		`... on PullRequest{` + common + ` headRefName baseRefName headRefOid isCrossRepository reviews(last:100)` + said +
-		` reviewThreads(last:100){nodes{id path line isResolved comments(first:50)` + said + `}}}}}}`
+	commentFields = `body createdAt authorAssociation viewerDidAuthor`
+	itemFields    = `number title body url closed labels(first:100){nodes{name}} assignees(first:20){nodes{login}}
+		comments(last:100){nodes{` + commentFields + `}}`
+	itemQuery = `query Ticket($owner:String!,$name:String!,$number:Int!){viewer{login}
+		repository(owner:$owner,name:$name){issueOrPullRequest(number:$number){
+		... on Issue{` + itemFields + ` lastEditedAt editor{login}
+			timelineItems(last:100,itemTypes:[LABELED_EVENT]){nodes{... on LabeledEvent{createdAt label{name}}}}}
+		... on PullRequest{` + itemFields + ` headRefName baseRefName headRefOid isCrossRepository headRepositoryOwner{login}
+			reviews(last:100){nodes{state commit{oid} ` + commentFields + `}}
+			reviewThreads(last:100){nodes{id path line originalLine isResolved comments(first:50){nodes{state ` + commentFields + `}}}}}}}}`
 )
 
-func (d desk) item(ctx context.Context, number int) (*item, error) {
+// ErrNotFound says that there is no such issue, or that an item has no such label.
+var ErrNotFound = errors.New("not found")
+
+// Item reads an issue or a pull request.
+func (c *Client) Item(ctx context.Context, number int) (Item, error) {
 	var data struct {
-		Viewer     user
-		Repository struct{ IssueOrPullRequest item }
+		Viewer     User
+		Repository struct{ IssueOrPullRequest Item }
 	}
-	owner, name, _ := strings.Cut(d.name, "/")
-	err := d.graphQL(ctx, itemQuery, fields{"owner": owner, "name": name, "number": number}, &data)
-	it := &data.Repository.IssueOrPullRequest
-	it.operator, it.labels = data.Viewer.Login, d.labelsOf(it.Labels.Nodes)
-	return it, err
+	owner, name, _ := strings.Cut(c.Name, "/")
+	err := c.graphQL(ctx, itemQuery, variables{Owner: owner, Name: name, Number: number}, &data)
+	if err != nil && strings.Contains(err.Error(), "Could not resolve to") {
+		err = fmt.Errorf("%w: %w", ErrNotFound, err)
+	}
+	item := data.Repository.IssueOrPullRequest
+	item.Viewer = data.Viewer
+	return item, err
 }
 
-func (it *item) ours() bool {
-	return !it.Closed && slices.Contains(it.Assignees.Nodes, user{it.operator})
+// Listed is an issue or a pull request, as a list shows it.
+type Listed struct {
+	Number      int
+	Title, Body string
+	Labels      []Label
+	Pull        *struct{} `json:"pull_request"`
 }
 
-func (d desk) addLabel(ctx context.Context, number int, label ticket.Label) error {
-	return d.api(ctx, "POST", d.path("issues/%d/labels", number), fields{"labels": []string{d.names.Of(label)}}, nil)
+// Assigned lists the open issues and pull requests of whoever is logged in, oldest first.
+func (c *Client) Assigned(ctx context.Context) ([]Listed, error) {
+	var data struct{ Viewer User }
+	if err := c.graphQL(ctx, `query Operator{viewer{login}}`, variables{}, &data); err != nil {
+		return nil, err
+	}
+	return pages[Listed](ctx, c, "issues?assignee="+url.QueryEscape(data.Viewer.Login)+"&state=open&direction=asc&")
 }
 
-var errLabelGone = errors.New("the label is gone")
+type withBody struct {
+	Body string `json:"body"`
+}
 
-// Of two who remove a label at once, GitHub lets one succeed.
-func (d desk) removeLabel(ctx context.Context, number int, label ticket.Label) error {
-	name := strings.ReplaceAll(url.QueryEscape(d.names.Of(label)), "+", "%20") // gh would take a ":repo" for a placeholder
-	err := d.api(ctx, "DELETE", d.path("issues/%d/labels/%s", number, name), nil, nil)
-	if refused(err, 404) {
-		return errLabelGone
+// SetBody replaces the body of an issue or a pull request.
+func (c *Client) SetBody(ctx context.Context, number int, body string) error {
+	return c.rest(ctx, "PATCH", fmt.Sprint("issues/", number), withBody{body}, nil)
+}
+
+// AddComment comments on one.
+func (c *Client) AddComment(ctx context.Context, number int, body string) error {
+	return c.rest(ctx, "POST", fmt.Sprintf("issues/%d/comments", number), withBody{body}, nil)
+}
+
+// Assign adds assignees to one.
+func (c *Client) Assign(ctx context.Context, number int, users []User) error {
+	var request struct {
+		Logins []string `json:"assignees"`
+	}
+	for _, user := range users {
+		request.Logins = append(request.Logins, user.Login)
+	}
+	return c.rest(ctx, "POST", fmt.Sprintf("issues/%d/assignees", number), request, nil)
+}
+
+// AddLabel labels one.
+func (c *Client) AddLabel(ctx context.Context, number int, name string) error {
+	request := struct {
+		Names []string `json:"labels"`
+	}{[]string{name}}
+	return c.rest(ctx, "POST", fmt.Sprintf("issues/%d/labels", number), request, nil)
+}
+
+// RemoveLabel takes a label off. Of two who do so at once, one gets ErrNotFound.
+func (c *Client) RemoveLabel(ctx context.Context, number int, name string) error {
+	name = strings.ReplaceAll(url.QueryEscape(name), "+", "%20") // gh would take a ":repo" for a placeholder
+	err := c.rest(ctx, "DELETE", fmt.Sprintf("issues/%d/labels/%s", number, name), nil, nil)
+	if Refused(err, 404) {
+		return ErrNotFound
 	}
 	return err
 }
 
-// removeLabels takes off those that the item had, in order.
-func (d desk) removeLabels(ctx context.Context, it *item, labels ...ticket.Label) error {
-	for _, label := range labels {
-		if !slices.Contains(it.labels, label) {
-			continue
-		}
-		if err := d.removeLabel(ctx, it.Number, label); err != nil && !errors.Is(err, errLabelGone) {
-			return err
-		}
-	}
-	return nil
-}
+// Labels lists the repository's labels.
+func (c *Client) Labels(ctx context.Context) ([]Label, error) { return pages[Label](ctx, c, "labels?") }
 
-func without(labels []ticket.Label, unwanted ...ticket.Label) []ticket.Label {
-	return slices.DeleteFunc(slices.Clone(labels), func(label ticket.Label) bool { return slices.Contains(unwanted, label) })
-}
-
-// comment says something once, however often a phase is tried.
-func (d desk) comment(ctx context.Context, it *item, body string) error {
-	if n := len(it.Comments.Nodes); n > 0 && it.Comments.Nodes[n-1].Body == body {
-		return nil
-	}
-	return d.api(ctx, "POST", d.path("issues/%d/comments", it.Number), fields{"body": body}, nil)
-}
-
-// CreateLabels makes the labels that the repository lacks, and returns their names.
-func CreateLabels(ctx context.Context, repo git.Repo, settings *config.Settings) (created []string, err error) {
-	d, err := openDesk(ctx, repo, settings)
-	if err != nil {
-		return nil, err
-	}
-	existing, err := pages[named](ctx, d, d.path("labels?"))
-	for _, name := range d.names.All(without(ticket.Labels, d.labelsOf(existing)...)) {
-		if err == nil {
-			err = d.api(ctx, "POST", d.path("labels"), fields{"name": name, "color": "5b8def", "description": "A state of a makegood ticket"}, nil)
-		}
-		if err == nil {
-			created = append(created, name)
-		}
-	}
-	return created, err
+// CreateLabel adds one to them.
+func (c *Client) CreateLabel(ctx context.Context, name, color, description string) error {
+	request := struct {
+		Name        string `json:"name"`
+		Color       string `json:"color"`
+		Description string `json:"description"`
+	}{name, color, description}
+	return c.rest(ctx, "POST", "labels", request, nil)
 }

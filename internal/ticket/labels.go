@@ -85,8 +85,10 @@ func ReadNames(pairs []string) (Names, error) {
 	for _, pair := range pairs {
 		ours, theirs, _ := strings.Cut(pair, "=")
 		label := Label(strings.TrimSpace(ours))
-		if names[label] = strings.TrimSpace(theirs); names[label] == "" || !slices.Contains(Labels, label) {
-			return nil, fault.Input(`write it as "ready=your name", with one of `+strings.Join(Names{}.All(Labels), ", "), "label-names holds %q", pair)
+		names[label] = strings.TrimSpace(theirs)
+		if names[label] == "" || !slices.Contains(Labels, label) {
+			all := strings.Join(Names{}.All(Labels), ", ")
+			return nil, fault.Input(`write it as "ready=your name", with one of `+all, "label-names holds %q", pair)
 		}
 	}
 	for _, label := range Labels {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// object is a GraphQL or JSON object. A field that it lacks is null.
+// object is a GraphQL or JSON object. gh decides which fields it asks for, so it has no struct. One that it lacks is null.
 type object map[string]any
 
 // resolver is a field that takes arguments, or costs something.
@@ -17,8 +17,11 @@ func (o object) text(key string) string {
 	return s
 }
 
-func (o object) input() object {
-	fields, _ := o["input"].(map[string]any)
+func (o object) input() object { return asObject(o["input"]) }
+
+// asObject takes an object as encoding/json decodes it.
+func asObject(value any) object {
+	fields, _ := value.(map[string]any)
 	return fields
 }
 
@@ -82,7 +85,8 @@ func (d *document) selections() (all []selection) {
 			s.fragment = d.take()
 		default:
 			s.alias = d.take()
-			if s.field = s.alias; d.accept(":") {
+			s.field = s.alias
+			if d.accept(":") {
 				s.field = d.take()
 			}
 		}

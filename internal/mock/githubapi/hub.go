@@ -8,6 +8,8 @@
 //	github-user    who is calling, if not the owner, "dev"
 //	github-log     gains the name of each request
 //
+// The repository was once called o/old, and me/r is a fork of it, which shares its branches.
+//
 // A request's name is its GraphQL operation, or its method and path.
 package githubapi
 
@@ -56,6 +58,9 @@ var operationName = regexp.MustCompile(`^\{"query":"[^"]*?(?:query|mutation) (\w
 
 func (h Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	status := http.StatusOK
+	if rest, renamed := strings.CutPrefix(r.URL.RequestURI(), "/repos/o/old"); renamed {
+		w.Header().Set("Location", "https://api.github.com/repos/o/r"+rest)
+	}
 	answer, err := h.serve(r)
 	if err != nil {
 		status, answer = http.StatusInternalServerError, object{"message": err.Error()}

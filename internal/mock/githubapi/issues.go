@@ -25,7 +25,11 @@ type Talk struct {
 }
 
 // remark is something that somebody did, and when.
-type remark struct{ Author, At, Body string }
+type remark struct {
+	Author, At, Body string
+	Commit           string // of a review
+	Pending          bool   // only its author sees it
+}
 
 type issue struct {
 	Number      int
@@ -71,7 +75,7 @@ func (s *state) user() string {
 // say stamps a request's body with its author and the time, which is a second later for each.
 func (s *state) say(fields object) remark {
 	s.Clock++
-	return remark{s.user(), time.Unix(int64(s.Clock), 0).UTC().Format(time.RFC3339), fields.text("body")}
+	return remark{Author: s.user(), At: time.Unix(int64(s.Clock), 0).UTC().Format(time.RFC3339), Body: fields.text("body")}
 }
 
 func (o object) list(key string) (words []string) {
@@ -124,12 +128,16 @@ func (s *state) issueEndpoints() map[string]endpoint {
 			e.Comments = append(e.Comments, s.say(in))
 			return nil
 		}),
-		"POST /repos/o/r/pulls/{number}/reviews": s.onPull(s.review),
+		"POST /repos/o/r/pulls/{number}/reviews":             s.onPull(s.review),
+		"POST /repos/o/r/pulls/{number}/reviews/{id}/events": s.onPull(submitPending),
 	}
 }
 
 func (e entry) rest() object {
-	fields := object{"number": e.number, "title": *e.title, "body": *e.body, "labels": each("name", e.Labels), "assignees": each("login", e.Assignees)}
+	fields := object{
+		"number": e.number, "title": *e.title, "body": *e.body,
+		"labels": each("name", e.Labels), "assignees": each("login", e.Assignees),
+	}
 	if e.pull != nil {
 		fields["pull_request"] = object{"html_url": e.pull.url()}
 	}
@@ -160,7 +168,8 @@ func (s *state) listIssues(r *http.Request, _ object) (any, error) {
 }
 
 func (s *state) createIssue(r *http.Request, in object) (any, error) {
-	created := &issue{Number: len(s.Pulls) + len(s.Issues) + 1, Title: in.text("title"), Body: in.text("body"), Talk: Talk{Assignees: in.list("assignees")}}
+	created := &issue{Number: len(s.Pulls) + len(s.Issues) + 1, Title: in.text("title"), Body: in.text("body")}
+	created.Assignees = in.list("assignees")
 	s.Issues = append(s.Issues, created)
 	return object{"number": created.Number}, s.label(entry{Talk: &created.Talk}, r, in)
 }
@@ -196,7 +205,11 @@ func unlabel(e entry, r *http.Request, _ object) error {
 func (s *state) remarks(all []remark) object {
 	var nodes []object
 	for _, r := range all {
+		if r.Pending && r.Author != s.user() {
+			continue
+		}
 		nodes = append(nodes, object{
+			"state": pick.If(r.Pending, "PENDING", "COMMENTED"), "commit": object{"oid": r.Commit},
 			"__typename": "LabeledEvent", "label": object{"name": r.Body}, "body": r.Body, "createdAt": r.At,
 			"viewerDidAuthor": r.Author == s.user(), "authorAssociation": pick.If(r.Author == owner, "OWNER", "NONE"),
 		})
@@ -210,7 +223,8 @@ func (s *state) issueOrPull(args object) (any, error) {
 		return nil, err
 	}
 	node := object{
-		"__typename": "Issue", "number": e.number, "title": *e.title, "body": *e.body, "closed": e.closed, "url": fmt.Sprint("https://github.com/o/r/issues/", e.number),
+		"__typename": "Issue", "number": e.number, "title": *e.title, "body": *e.body, "closed": e.closed,
+		"url":    fmt.Sprint("https://github.com/o/r/issues/", e.number),
 		"labels": connection(each("name", e.Labels)), "assignees": connection(each("login", e.Assignees)),
 		"comments": s.remarks(e.Comments), "timelineItems": s.remarks(e.Labelled),
 	}

@@ -21,6 +21,7 @@ type pull struct {
 	State                   pullState
 	Head, Base, Title, Body string
 	Commit                  string // the head's, when it was last open
+	Fork                    string // the owner of the head, if that is another
 	Talk
 	Reviews []remark
 	Threads []*thread
@@ -54,7 +55,8 @@ func (s *state) notice() {
 }
 
 func (s *state) create(p pull) (*pull, error) {
-	p.Number, p.State, p.Commit = len(s.Pulls)+len(s.Issues)+1, open, s.tip(p.Head)
+	p.Number = len(s.Pulls) + len(s.Issues) + 1
+	p.State, p.Commit = open, s.tip(p.Head)
 	if err := s.validate(p); err != nil {
 		return nil, err
 	}
@@ -67,7 +69,9 @@ func (s *state) edit(p *pull, fields object) error {
 		return refuse(http.StatusUnprocessableEntity, "Cannot change the base branch of a closed pull request.")
 	}
 	edited := *p
-	edited.Base, edited.Title, edited.Body = cmp.Or(fields.text("base"), p.Base), cmp.Or(fields.text("title"), p.Title), cmp.Or(fields.text("body"), p.Body)
+	edited.Base = cmp.Or(fields.text("base"), p.Base)
+	edited.Title = cmp.Or(fields.text("title"), p.Title)
+	edited.Body = cmp.Or(fields.text("body"), p.Body)
 	if wanted, given := map[string]pullState{"open": open, "closed": closed}[fields.text("state")]; given && p.State != merged {
 		edited.State = wanted
 	}

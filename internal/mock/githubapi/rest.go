@@ -7,6 +7,8 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+
+	"makegood/internal/pick"
 )
 
 type endpoint = func(*http.Request, object) (any, error)
@@ -17,13 +19,18 @@ func (s *state) route(r *http.Request) (answer any, err error) {
 	if err := json.NewDecoder(r.Body).Decode(&fields); err != nil && !errors.Is(err, io.EOF) {
 		return nil, refuse(http.StatusBadRequest, "Problems parsing JSON")
 	}
+	if strings.HasPrefix(r.URL.Path, "/repos/o/old") {
+		return nil, refuse(pick.If(r.Method == http.MethodGet, http.StatusMovedPermanently, http.StatusTemporaryRedirect), "Moved Permanently")
+	}
+	merge := func(p *pull, in object) error { return s.merge(p, in.text("merge_method"), in.text("sha")) }
 	mux := http.NewServeMux()
 	endpoints := map[string]endpoint{
-		"POST /graphql":                                s.graphQL,
-		"GET /repos/o/r/pulls/{number}":                s.onPull(func(*pull, object) error { return nil }),
-		"PATCH /repos/o/r/pulls/{number}":              s.onPull(s.edit),
-		"PUT /repos/o/r/pulls/{number}/merge":          s.onPull(func(p *pull, in object) error { return s.merge(p, in.text("merge_method"), in.text("sha")) }),
-		"DELETE /repos/o/r/git/refs/heads/{branch...}": s.deleteBranch,
+		"POST /graphql":                                      s.graphQL,
+		"GET /repos/o/r/pulls/{number}":                      s.onPull(func(*pull, object) error { return nil }),
+		"PATCH /repos/o/r/pulls/{number}":                    s.onPull(s.edit),
+		"PUT /repos/o/r/pulls/{number}/merge":                s.onPull(merge),
+		"DELETE /repos/{owner}/r/git/refs/heads/{branch...}": s.deleteBranch,
+		"GET /repos/{owner}/r":                               describe,
 	}
 	maps.Copy(endpoints, s.issueEndpoints())
 	for pattern, endpoint := range endpoints {
@@ -34,6 +41,10 @@ func (s *state) route(r *http.Request) (answer any, err error) {
 	}
 	mux.ServeHTTP(nil, r)
 	return answer, err
+}
+
+func describe(r *http.Request, _ object) (any, error) {
+	return object{"full_name": r.PathValue("owner") + "/r", "fork": r.PathValue("owner") == "me"}, nil
 }
 
 func (s *state) onPull(act func(*pull, object) error) func(*http.Request, object) (any, error) {

@@ -1,36 +1,70 @@
 package githubapi
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 )
 
 type thread struct {
 	ID, Path string
 	Line     int
+	Commit   string
 	Resolved bool
 	Comments []remark
 }
 
-// review refuses the whole of it if one comment is not on a line that the pull request shows.
+func (s *state) hasPending(p *pull) bool {
+	return slices.ContainsFunc(p.Reviews, func(r remark) bool { return r.Pending && r.Author == s.user() })
+}
+
+// review refuses the whole of it if one comment is not on a line that the pull request shows. One with no event is pending.
 func (s *state) review(p *pull, in object) error {
-	if in.text("event") != "COMMENT" && s.user() == owner {
+	pending := in.text("event") == ""
+	if s.hasPending(p) {
+		return refuse(http.StatusUnprocessableEntity, "User can only have one pending review per pull request")
+	}
+	if !pending && in.text("event") != "COMMENT" && s.user() == owner {
 		return refuse(http.StatusUnprocessableEntity, "Can not approve or request changes on your own pull request")
 	}
-	threads := p.Threads
+	threads, commit := p.Threads, cmp.Or(in.text("commit_id"), p.Commit)
 	comments, _ := in["comments"].([]any)
 	for _, comment := range comments {
-		fields, _ := comment.(map[string]any)
+		fields := asObject(comment)
 		line, _ := fields["line"].(float64)
-		t := &thread{fmt.Sprintf("T%d-%d", p.Number, len(threads)), object(fields).text("path"), int(line), false, []remark{s.say(fields)}}
+		t := &thread{ID: fmt.Sprintf("T%d-%d", p.Number, len(threads)), Path: fields.text("path"), Line: int(line), Commit: commit}
+		t.Comments = []remark{s.say(fields)}
+		t.Comments[0].Pending = pending
 		if !s.shows(p, t) {
 			return refuse(http.StatusUnprocessableEntity, "Line could not be resolved")
 		}
 		threads = append(threads, t)
 	}
-	p.Threads, p.Reviews = threads, append(p.Reviews, s.say(in))
+	review := s.say(in)
+	review.Commit, review.Pending = commit, pending
+	p.Threads, p.Reviews = threads, append(p.Reviews, review)
 	return nil
+}
+
+func submitPending(p *pull, _ object) error {
+	for i := range p.Reviews {
+		p.Reviews[i].Pending = false
+	}
+	for _, t := range p.Threads {
+		for i := range t.Comments {
+			t.Comments[i].Pending = false
+		}
+	}
+	return nil
+}
+
+// reply goes into its author's pending review, if there is one.
+func (s *state) reply(p *pull, t *thread, in object) {
+	reply := s.say(in)
+	reply.Pending = s.hasPending(p)
+	t.Comments = append(t.Comments, reply)
 }
 
 func (s *state) shows(p *pull, t *thread) bool {
@@ -38,7 +72,8 @@ func (s *state) shows(p *pull, t *thread) bool {
 	for line := range strings.Lines(patch) {
 		if _, added, isHunk := strings.Cut(line, " +"); isHunk && strings.HasPrefix(line, "@@") {
 			start, length := 0, 1
-			if _, _ = fmt.Sscanf(added, "%d,%d", &start, &length); t.Line >= start && t.Line < start+length {
+			_, _ = fmt.Sscanf(added, "%d,%d", &start, &length) // a length of one is left out
+			if t.Line >= start && t.Line < start+length {
 				return true
 			}
 		}
@@ -46,21 +81,38 @@ func (s *state) shows(p *pull, t *thread) bool {
 	return false
 }
 
+// outdated reports whether the thread's line has changed since it was written.
+func (s *state) outdated(p *pull, t *thread) bool {
+	if t.Commit == p.Commit {
+		return false
+	}
+	lineAt := func(commit string) string {
+		content, _ := git(s.dir, "show", commit+":"+t.Path) // a file that is gone has no lines
+		lines := strings.Split(content, "\n")
+		return lines[min(t.Line, len(lines))-1]
+	}
+	return lineAt(t.Commit) != lineAt(p.Commit)
+}
+
 func (s *state) threads(p *pull) object {
 	var nodes []object
 	for _, t := range p.Threads {
-		nodes = append(nodes, object{"id": t.ID, "path": t.Path, "line": t.Line, "isResolved": t.Resolved, "comments": s.remarks(t.Comments)})
+		node := object{"id": t.ID, "path": t.Path, "originalLine": t.Line, "isResolved": t.Resolved, "comments": s.remarks(t.Comments)}
+		if !s.outdated(p, t) {
+			node["line"] = t.Line
+		}
+		nodes = append(nodes, node)
 	}
 	return connection(nodes)
 }
 
-func (s *state) onThread(key string, act func(*thread, object)) resolver {
+func (s *state) onThread(key string, act func(*pull, *thread, object)) resolver {
 	return func(args object) (any, error) {
 		in := args.input()
 		for _, p := range s.Pulls {
 			for _, t := range p.Threads {
 				if t.ID == in.text(key) {
-					act(t, in)
+					act(p, t, in)
 					return object{}, nil
 				}
 			}

@@ -1,15 +1,16 @@
 package githubapi
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // graphQL reports errors in the body, with the status 200.
 func (s *state) graphQL(_ *http.Request, request object) (any, error) {
-	variables, _ := request["variables"].(map[string]any)
-	data, err := execute(request.text("query"), variables, s.root())
+	data, err := execute(request.text("query"), asObject(request["variables"]), s.root())
 	if err != nil {
 		return object{"errors": []object{{"message": err.Error()}}}, nil
 	}
@@ -21,8 +22,8 @@ func (s *state) root() object {
 	return object{
 		"__type":                          object{"fields": []object{}},
 		"viewer":                          object{"login": s.user()},
-		"addPullRequestReviewThreadReply": s.onThread("pullRequestReviewThreadId", func(t *thread, in object) { t.Comments = append(t.Comments, s.say(in)) }),
-		"resolveReviewThread":             s.onThread("threadId", func(t *thread, _ object) { t.Resolved = true }),
+		"addPullRequestReviewThreadReply": s.onThread("pullRequestReviewThreadId", s.reply),
+		"resolveReviewThread":             s.onThread("threadId", func(_ *pull, t *thread, _ object) { t.Resolved = true }),
 		"repository": object{
 			"id": "R", "name": "r", "owner": object{"login": "o"}, "viewerPermission": "WRITE",
 			"defaultBranchRef":   object{"name": "main"},
@@ -39,7 +40,11 @@ func (s *state) root() object {
 		},
 		"createPullRequest": resolver(func(args object) (any, error) {
 			in := args.input()
-			p, err := s.create(pull{Head: in.text("headRefName"), Base: in.text("baseRefName"), Title: in.text("title"), Body: in.text("body")})
+			wanted := pull{Head: in.text("headRefName"), Base: in.text("baseRefName"), Title: in.text("title"), Body: in.text("body")}
+			if fork, branch, forked := strings.Cut(wanted.Head, ":"); forked {
+				wanted.Fork, wanted.Head = fork, branch
+			}
+			p, err := s.create(wanted)
 			if err != nil {
 				return nil, err
 			}
@@ -73,7 +78,7 @@ func (s *state) node(p *pull) object {
 	return object{
 		"__typename": "PullRequest", "id": p.id(), "number": p.Number, "url": p.url(), "state": p.State, "title": p.Title, "body": p.Body,
 		"headRefName": p.Head, "baseRefName": p.Base, "headRefOid": p.Commit,
-		"isCrossRepository": false, "headRepositoryOwner": object{"login": "o"}, "mergeStateStatus": "CLEAN",
+		"isCrossRepository": p.Fork != "", "headRepositoryOwner": object{"login": cmp.Or(p.Fork, "o")}, "mergeStateStatus": "CLEAN",
 		"commits": connection([]object{{"commit": object{"oid": p.Commit, "statusCheckRollup": rollup}}}),
 	}
 }

@@ -19,7 +19,7 @@ import (
 type commands struct {
 	API api `cmd:"" name:"api"`
 	PR  struct {
-		Repo   string   `enum:"o/r,github.com/o/r" default:"o/r"`
+		Repo   string   `enum:"o/r,github.com/o/r,github.com/o/old" default:"o/r"`
 		List   prList   `cmd:""`
 		View   prView   `cmd:""`
 		Create prCreate `cmd:""`
@@ -36,6 +36,10 @@ func imitate(hub http.Handler) error {
 func (c client) send(method, path string, body []byte) (answer any, err error) {
 	reply := httptest.NewRecorder()
 	c.hub.ServeHTTP(reply, httptest.NewRequest(method, "/"+path, bytes.NewReader(body)))
+	// The real gh follows a redirect, unless it would have to send its standard input again.
+	if moved, found := strings.CutPrefix(reply.Header().Get("Location"), "https://api.github.com/"); found && len(body) == 0 {
+		return c.send(method, moved, body)
+	}
 	if err := json.Unmarshal(reply.Body.Bytes(), &answer); err != nil {
 		return nil, err
 	}
@@ -48,9 +52,21 @@ func (c client) send(method, path string, body []byte) (answer any, err error) {
 	return answer, nil
 }
 
+// variables are those of all the operations.
+type variables struct {
+	Head   string            `json:"head,omitempty"`
+	Base   string            `json:"base,omitempty"`
+	States []string          `json:"states,omitempty"`
+	Number int               `json:"number,omitempty"`
+	Input  map[string]string `json:"input,omitempty"`
+}
+
 // query sends one operation, under the name that the real gh gives it, and picks from its data.
-func (c client) query(operation string, variables map[string]any, part string) (any, error) {
-	body, err := json.Marshal(map[string]any{"query": operation, "variables": variables})
+func (c client) query(operation string, with variables, part string) (any, error) {
+	body, err := json.Marshal(struct {
+		Query     string    `json:"query"`
+		Variables variables `json:"variables"`
+	}{operation, with})
 	if err != nil {
 		return nil, err
 	}
@@ -116,15 +132,17 @@ type api struct {
 	Output
 }
 
-func (a api) Run(c client) error {
+func (a api) Run(c client) (err error) {
 	fields := map[string]string{}
 	for _, field := range a.RawField {
 		key, value, _ := strings.Cut(field, "=")
 		fields[key] = value
 	}
-	body, err := json.Marshal(fields)
+	var body []byte
 	if a.Input != "" {
 		body, err = read(a.Input)
+	} else if len(fields) > 0 {
+		body, err = json.Marshal(fields)
 	}
 	if err != nil {
 		return err

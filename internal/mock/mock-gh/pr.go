@@ -11,12 +11,13 @@ type prList struct {
 }
 
 func (l prList) Run(c client) error {
-	variables := map[string]any{"head": l.Head, "base": l.Base}
+	with := variables{Head: l.Head, Base: l.Base}
 	if l.State == "open" {
-		variables["states"] = []string{"OPEN"}
+		with.States = []string{"OPEN"}
 	}
-	return l.print(c.query("query PullRequestList{repository{pullRequests(headRefName:$head,baseRefName:$base,states:$states){nodes{"+l.JSON+"}}}}",
-		variables, ".repository.pullRequests.nodes"))
+	fields := strings.Replace(l.JSON, "headRepositoryOwner", "headRepositoryOwner{login}", 1)
+	query := "query PullRequestList{repository{pullRequests(headRefName:$head,baseRefName:$base,states:$states){nodes{" + fields + "}}}}"
+	return l.print(c.query(query, with, ".repository.pullRequests.nodes"))
 }
 
 type prView struct {
@@ -28,7 +29,7 @@ type prView struct {
 func (v prView) Run(c client) error {
 	fields := strings.Replace(v.JSON, "statusCheckRollup",
 		"statusCheckRollup:commits{nodes{commit{statusCheckRollup{contexts{nodes{__typename,name,status,conclusion,context,state}}}}}}", 1)
-	return v.print(c.query("query PullRequestByNumber{repository{pullRequest(number:$number){"+fields+"}}}", map[string]any{"number": v.Number},
+	return v.print(c.query("query PullRequestByNumber{repository{pullRequest(number:$number){"+fields+"}}}", variables{Number: v.Number},
 		".repository.pullRequest|if .statusCheckRollup then .statusCheckRollup|=(.nodes[0].commit.statusCheckRollup.contexts.nodes//[]) end"))
 }
 
@@ -46,7 +47,7 @@ func (p prCreate) Run(c client) (err error) {
 	}
 	input := map[string]string{"headRefName": p.Head, "baseRefName": p.Base, "title": p.Title, "body": string(body)}
 	return Output{"."}.print(c.query("mutation PullRequestCreate{createPullRequest(input:$input){pullRequest{url}}}",
-		map[string]any{"input": input}, ".createPullRequest.pullRequest.url"))
+		variables{Input: input}, ".createPullRequest.pullRequest.url"))
 }
 
 type prMerge struct {
@@ -63,6 +64,6 @@ func (m prMerge) Run(c client) error {
 	case m.Rebase:
 		input["mergeMethod"] = "REBASE"
 	}
-	_, err := c.query("mutation PullRequestMerge{mergePullRequest(input:$input){clientMutationId}}", map[string]any{"input": input}, ".")
+	_, err := c.query("mutation PullRequestMerge{mergePullRequest(input:$input){clientMutationId}}", variables{Input: input}, ".")
 	return err
 }

@@ -25,9 +25,11 @@ func (i Item) message() Message {
 }
 
 func streamResponse(w http.ResponseWriter, n int64, _ Request, reply Reply) {
-	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%d","content":[{"type":"output_text","text":%s}]}`, n, quote(reply.Text))
+	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%d","content":[{"type":"output_text","text":%s}]}`,
+		n, quote(reply.Text))
 	if reply.Tool != "" {
-		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%s,"arguments":%s}`, n, quote(reply.Tool), quote(string(reply.Input)))
+		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%s,"arguments":%s}`,
+			n, quote(reply.Tool), quote(string(reply.Input)))
 	}
 	event := events(w)
 	event("response.created", `,"response":{"id":"resp_%d"}`, n)

@@ -151,7 +151,9 @@ func (c Content) last(kind string) string {
 }
 
 func (r Request) mentions(words string) bool {
-	return slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Role == "developer" && strings.Contains(m.Content.String(), words) })
+	return slices.ContainsFunc(r.Messages, func(m Message) bool {
+		return m.Role == "developer" && strings.Contains(m.Content.String(), words)
+	})
 }
 
 func (r Request) offers(name string) bool {

@@ -131,7 +131,8 @@ func events(w http.ResponseWriter) func(name, fields string, args ...any) {
 
 func stream(w http.ResponseWriter, n int64, request Request, reply Reply) {
 	event := events(w)
-	event("message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],"usage":{"input_tokens":%d,"output_tokens":1}}`,
+	event("message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],`+
+		`"usage":{"input_tokens":%d,"output_tokens":1}}`,
 		n, quote(request.Model), InputTokens)
 	stop, verdicts, safeguards := "end_turn", "", ""
 	if reply.Tool == "" {

@@ -1,10 +1,13 @@
-package github
+package publish
 
 import (
 	"testing"
 
+	"makegood/internal/github"
 	"makegood/internal/job"
 )
+
+type check = github.Check
 
 func TestOnlyFinishedSuccessIsGreen(t *testing.T) {
 	run := func(name, started, conclusion string) check {
@@ -26,7 +29,7 @@ func TestOnlyFinishedSuccessIsGreen(t *testing.T) {
 		"green, then cancelled": {[]check{green, run("unit", "3", "CANCELLED")}, job.Blocked},
 		"failed namesake":       {[]check{green, run("unit", "1", "FAILURE")}, job.Fail},
 	} {
-		if got := weigh(c.checks); got.Status != c.want {
+		if got := Weigh(c.checks); got.Status != c.want {
 			t.Errorf("%s: got %s (%s), want %s", situation, got.Status, got.Reason, c.want)
 		}
 	}

@@ -1,25 +1,16 @@
-package github
+package publish
 
 import (
 	"cmp"
 	"maps"
 	"slices"
 
+	"makegood/internal/github"
 	"makegood/internal/job"
 	"makegood/internal/text"
 )
 
-// check is a check run, which has a conclusion once it ends, or else a commit status, which has a state.
-type check struct {
-	Workflow   string `json:"workflowName"`
-	Name       string `json:"name"`
-	Context    string `json:"context"`
-	Started    string `json:"startedAt"`
-	Conclusion string `json:"conclusion"`
-	State      string `json:"state"`
-}
-
-func (c check) status() job.Status {
+func statusOf(c github.Check) job.Status {
 	switch cmp.Or(c.Conclusion, c.State) {
 	case "SUCCESS":
 		return job.Pass
@@ -34,21 +25,22 @@ func (c check) status() job.Status {
 }
 
 // replaces reports whether c is a later try of a cancelled check. A failure is never replaced: two jobs can share a name.
-func (c check) replaces(old check) bool {
-	return old.Conclusion == "CANCELLED" && c.Workflow == old.Workflow && c.Name == old.Name && c.Started > old.Started && c.status() != job.Skip
+func replaces(c, old github.Check) bool {
+	same := c.Workflow == old.Workflow && c.Name == old.Name
+	return same && old.Conclusion == "CANCELLED" && c.Started > old.Started && statusOf(c) != job.Skip
 }
 
-// weigh is PASS only if some check succeeded and none is unfinished. It is SKIP if none ran.
-func weigh(checks []check) job.Verdict {
+// Weigh is PASS only if some check succeeded and none is unfinished. It is SKIP if none ran.
+func Weigh(checks []github.Check) job.Verdict {
 	names := map[job.Status]map[string]bool{}
 	for _, c := range checks {
-		if slices.ContainsFunc(checks, func(later check) bool { return later.replaces(c) }) {
+		if slices.ContainsFunc(checks, func(later github.Check) bool { return replaces(later, c) }) {
 			continue
 		}
-		if names[c.status()] == nil {
-			names[c.status()] = map[string]bool{}
+		if names[statusOf(c)] == nil {
+			names[statusOf(c)] = map[string]bool{}
 		}
-		names[c.status()][text.Line(cmp.Or(c.Name, c.Context), 80)] = true
+		names[statusOf(c)][text.Line(cmp.Or(c.Name, c.Context), 80)] = true
 	}
 	for _, outcome := range []struct {
 		status job.Status

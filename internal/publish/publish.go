@@ -1,0 +1,170 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"makegood/internal/config"
+	"makegood/internal/git"
+	"makegood/internal/github"
+	"makegood/internal/job"
+	"makegood/internal/push"
+	"makegood/internal/text"
+)
+
+// publication is one branch on its way to a pull request.
+type publication struct {
+	*job.Job
+	client *github.Client
+	absent github.Absent
+	pusher *push.Pusher
+	tip    git.Hash
+}
+
+func prepare(ctx context.Context, j *job.Job, settings *config.Settings, tip git.Hash) (p publication, err error) {
+	p = publication{Job: j, tip: tip}
+	p.client, p.absent, err = github.Find(ctx, j.Repo)
+	if err != nil || p.absent == github.NoOrigin {
+		return p, err
+	}
+	p.pusher, err = push.For(ctx, j, settings)
+	if err == nil && p.absent != "" { // the user will be told to push it
+		err = p.pusher.Inspect(ctx, tip)
+	}
+	return p, err
+}
+
+// Publish pushes the job's branch and opens its pull request, or adopts the one that it has.
+func (b Branches) Publish(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	verdict, err := b.once(j, func(group []*job.Job) (job.Verdict, error) { return publish(ctx, group, settings) })
+	j.Published = j.Published || err == nil && verdict.Status.OK()
+	return verdict, err
+}
+
+func publish(ctx context.Context, group []*job.Job, settings *config.Settings) (job.Verdict, error) {
+	if group[0].Mode == job.Here {
+		return job.Say(job.Skip, "MODE=here opens no pull request"), nil
+	}
+	p, err := prepare(ctx, group[0], settings, group[len(group)-1].Flip)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	if p.absent == github.NoOrigin {
+		return p.skip().Then("git switch %s && git merge %s", text.Quote(p.Integration.Branch), text.Quote(p.Branch)), nil
+	}
+	title := text.Line(titleOf(p.Job, p.pusher.Secrets), 200)
+	if len(group) > 1 {
+		title += fmt.Sprintf(" (and %d more)", len(group)-1)
+	}
+	if p.absent != "" {
+		return p.skip().Then("%s", p.byHand(title)), nil
+	}
+	existing, err := p.client.PullOf(ctx, p.Branch)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	if existing.State != github.Open && !carries(ctx, p.Repo, existing, p.tip) {
+		existing = github.Pull{}
+	}
+	if existing.State == github.Merged {
+		p.PullRequest = existing.URL
+		return job.Say(job.Pass, "%s is already merged", existing.URL), nil
+	}
+	proof := body{jobs: group, secrets: p.pusher.Secrets}
+	if p.InGit { // the document goes out with the branch
+		proof.secrets = proof.secrets.Except(p.Text)
+	}
+	if proof.charges, err = job.Charges(p.Run); err != nil {
+		return job.Verdict{}, err
+	}
+	return p.deliver(ctx, existing, github.Pull{Title: title, Body: proof.into(existing.Body)})
+}
+
+func (p publication) skip() job.Verdict {
+	return job.Say(job.Skip, "%s, so nothing was pushed", p.absent)
+}
+
+// byHand is the commands that do the work of publish, as far as this repository allows.
+func (p publication) byHand(title string) string {
+	pushing := "git push -u origin " + text.Quote(p.Branch)
+	if p.client == nil {
+		return pushing
+	}
+	return fmt.Sprintf("%s && gh pr create --head %s --base %s --title %s --body %s", pushing, text.Quote(p.client.Head(p.Branch)),
+		text.Quote(cmp.Or(p.below(), p.Integration.Branch)), text.Quote(title), text.Quote("Implements "+p.Path+"."))
+}
+
+// below is the branch that the pull request could be stacked on. One in a fork cannot be a base in the parent.
+func (p publication) below() string {
+	if p.client.Fork != "" {
+		return ""
+	}
+	return p.Below()
+}
+
+// carries tells a pull request of this build from an earlier one's with the same branch name.
+// Its last commit may never have been fetched, so the proof in its body counts too.
+func carries(ctx context.Context, repo git.Repo, p github.Pull, flip git.Hash) bool {
+	held, _ := repo.Contains(ctx, p.Commit, flip)
+	return held || strings.Contains(p.Body, flip.Short())
+}
+
+// Retarget makes a restacked branch's pull request follow it. A branch that has none gets none.
+func Retarget(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	verdict, err := retarget(ctx, j, settings)
+	j.Published = j.Published || err == nil && verdict.Status.OK()
+	return verdict, err
+}
+
+func retarget(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	if j.Head == "" {
+		return job.Say(job.Skip, "the branch was not restacked"), nil
+	}
+	p, err := prepare(ctx, j, settings, j.Head)
+	if err != nil || p.absent != "" {
+		base := cmp.Or(j.Below(), j.Integration.Branch)
+		return p.skip().Then("git push origin %s, and make %s the base of its pull request", text.Quote(j.Branch), base), err
+	}
+	existing, err := p.client.PullOf(ctx, j.Branch)
+	if err != nil || existing.State != github.Open && !carries(ctx, j.Repo, existing, j.Flip) {
+		return job.Say(job.Skip, "the branch has no pull request"), err
+	}
+	return p.deliver(ctx, existing, existing)
+}
+
+// base is the branch below if that has an open pull request. One onto a branch that is merged, or was never published, would land nowhere.
+func (p publication) base(ctx context.Context) (string, error) {
+	if p.below() == "" {
+		return p.Integration.Branch, nil
+	}
+	below, err := p.client.PullOf(ctx, p.below())
+	if below.State != github.Open {
+		return p.Integration.Branch, err
+	}
+	return p.below(), err
+}
+
+// deliver leaves the branch at its tip with one open pull request, unless a person has ended it.
+func (p publication) deliver(ctx context.Context, existing, wanted github.Pull) (verdict job.Verdict, err error) {
+	if wanted.Base, err = p.base(ctx); err != nil {
+		return verdict, err
+	}
+	// One that was closed by the loss of its base, or merged into a branch that was already merged, is replaced.
+	p.PullRequest = existing.URL
+	switch {
+	case existing.State == github.Merged && existing.Base == wanted.Base:
+		return job.Say(job.Pass, "%s is already merged", existing.URL), nil
+	case existing.State == github.Closed && (existing.Base == wanted.Base || p.Repo.OnOrigin(ctx, existing.Base) != ""):
+		return job.Say(job.Skip, "somebody closed %s, so it is left closed", existing.URL), nil
+	}
+	if err := p.pusher.Push(ctx, p.tip); err != nil {
+		return verdict, err
+	}
+	if existing.State == github.Open {
+		return job.Say(job.Pass, "%s, onto %s", existing.URL, wanted.Base), p.client.EditPull(ctx, existing, wanted)
+	}
+	p.PullRequest, err = p.client.CreatePull(ctx, p.Branch, wanted)
+	return job.Say(job.Pass, "opened %s, onto %s", p.PullRequest, wanted.Base), err
+}
