@@ -12,13 +12,18 @@ import (
 	"makegood/internal/text"
 )
 
-//go:embed *.mk
+//go:embed *.mk *.sh
 var files embed.FS
+
+// Requests declares what users may type.
+//
+//go:embed requests.toml
+var Requests string
 
 // Install puts the make files in the user's cache, and returns the path of the
 // entry file. Each version has its own folder, so an upgrade cannot change a run that is going.
 func Install() (string, error) {
-	names, _ := fs.Glob(files, "*.mk")
+	names, _ := fs.Glob(files, "*")
 	contents := make([]string, len(names))
 	for i, name := range names {
 		content, _ := files.ReadFile(name)

@@ -3,20 +3,19 @@
 #
 #   open -> baseline -> implement -> write-tests -> refactor -> format -> flip [-> publish -> ship]
 
-required := scope,checks,tests-kept,test-first,test-review
 commit = tdd-branch commit | $(record)
 
 ifndef at
 $(call each,implement): %/implement.json: | %/baseline.json
-	$(begin) | agent-coproc role implement | $(commit)
+	$(begin) | agent-coproc implement | $(commit)
 
 $(call each,write-tests): %/write-tests.json: | %/implement.json
 	$(settle)
-	$(begin) | agent-coproc role write-tests | $(commit)
+	$(begin) | agent-coproc write-tests | tdd-branch commit --keep-approval | $(record)
 
 $(call each,refactor): %/refactor.json: | %/write-tests.json
 	$(settle)
-	$(begin) | agent-coproc role refactor | $(commit)
+	$(begin) | agent-coproc refactor | $(commit)
 
 $(call each,format): %/format.json: | %/refactor.json
 	$(settle)
@@ -46,11 +45,11 @@ $(at)/test-first.json: | $(at)/tests-kept.json
 	$(begin) | gate-testfirst --any-order | $(record)
 
 $(at)/test-review.json: | $(at)/test-first.json
-	$(begin) | agent-coproc role test-review | $(record)
+	$(begin) | agent-coproc test-review | $(record)
 
 # The proof, and the ruling on its exceptions, wait for the tests to be written.
 $(judged): | $(checks) $(at)/$(if $(filter implement,$(checkpoint)),tests-kept,test-review).json
 
 rework:
-	$(begin) | agent-coproc role repair | $(commit)
+	$(begin) --attempt | agent-coproc repair | $(commit)
 endif

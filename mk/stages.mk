@@ -4,7 +4,7 @@
 # Timestamps say nothing here, so every prerequisite is order-only.
 
 .SUFFIXES:
-.PHONY: run all judge rework discard
+.PHONY: run forget all judge rework discard
 SHELL := /bin/sh
 unexport at checkpoint announced
 
@@ -12,9 +12,9 @@ slug = $(firstword $(subst /, ,$(or $(at),$@)))
 stage = $(basename $(@F))
 
 # A stage is `$(begin) | tool | $(record)`. What the tools say goes to the user;
-# make's own complaints about a failed stage go to make.log.
+# make's own complaints about a failed stage go to make.log. Flags after $(begin) say what the tool needs.
 speak = exec 2>&1;
-begin = @$(speak) run-state begin --run . $(slug) $(stage)
+begin = @$(speak) run-state begin --run . $(slug) $@
 record = run-state record >/dev/null
 graph = run-state jobs --run . | tdd-queue graph >graph.tmp && mv graph.tmp graph.mk
 remake = MAKEFLAGS= "$$MAKEGOOD_MAKE" -rsk -I "$$MAKEGOOD_MK" -f "$$MAKEGOOD_MK/stages.mk"
@@ -27,19 +27,26 @@ settle = @while next=$$(run-state decide --run . $(slug) 2>&3) || exit; [ -n "$$
 # In parallel mode JOBS bounds the jobs at work; a stack bounds itself.
 run:
 	@$(speak) $(graph)
+	@$(remake) forget
 	-@$(remake) -j$$(grep -qx 'mode := parallel' graph.mk && echo "$${MAKEGOOD_JOBS:-3}") all
 	-@$(speak) learnings mine --run . >/dev/null; tdd-branch clean --ending . >/dev/null
 	@$(speak) run-state finish --run .
 
 ifneq ($(MAKECMDGOALS),run)
-# It sets recipe, jobs, mode and pace, and has `$(call stack,below,above)` for each edge.
+# It sets recipe, mode, pace, jobs and the lists stacked, unbuilt and unflipped,
+# and has `$(call stack,below,above)` for each edge.
 include graph.mk
 shared := $(filter combined here,$(mode))
 last := $(lastword $(jobs))
 each = $(if $(at),,$(addsuffix /$1.json,$(jobs)))
 
+# A resumed run looks at the base again. A recipe may add to this.
+stale = $(foreach job,$(unflipped),$(job)/open.json $(job)/baseline.json)
+forget:
+	@rm -f $(stale)
+
 $(call each,open):
-	$(begin) | tdd-branch open | $(record)
+	$(begin) --stacked | tdd-branch open | $(record)
 
 $(call each,baseline): %/baseline.json: | %/open.json
 	$(begin) | gate-checks --baseline | $(record)
@@ -47,15 +54,16 @@ $(call each,baseline): %/baseline.json: | %/open.json
 # A recipe says what comes before it.
 $(call each,flip): %/flip.json:
 	$(settle)
-	$(begin) | tdd-branch flip --require $(required) | $(record)
+	$(begin) --reviewing | tdd-branch flip | $(record)
 
 $(call each,publish): %/publish.json: | %/flip.json
-	$(begin) | tdd-github publish | $(record)
+	$(begin) --branch | tdd-github publish | $(record)
 
 stack = $(eval $2/open.json: | $1/flip.json)
 
 ifdef at
-# A recipe, or a file in the project's .makegood folder, adds each gate as a prerequisite of this.
+# Nothing flips or is approved without this mark. A gate is a rule and a line that makes it a
+# prerequisite of the mark: here for every recipe, in one recipe, or in the project's .makegood folder.
 judged := $(at)/judged$(checkpoint)
 judge: | $(judged)
 $(judged):
@@ -68,10 +76,10 @@ $(at)/checks.json: | $(at)/scope.json
 	$(begin) | gate-checks | $(record)
 
 discard:
-	$(begin) | tdd-branch discard | $(record)
+	$(begin) --attempt --halted | tdd-branch discard | $(record)
 endif
 
-include $(recipe).mk
+include $(or $(recipe),tdd).mk
 $(if $(at),,$(edges))
 include $(if $(at),$(wildcard .makegood/*.mk))
 endif

@@ -5,7 +5,6 @@
 #                                                                                     +- repair
 #   judge: scope -> checks -> tests-kept -> test-first -> evaluate
 
-required := scope,checks,tests-kept,test-first,evaluate
 commit = tdd-branch commit | $(record)
 
 # An agent's question parks the job, unless the user is there to answer it.
@@ -13,11 +12,11 @@ ask = @$(speak) run-state ask --run . $(slug)
 
 ifndef at
 $(foreach role,criteria investigate challenge plan,$(call each,$(role))):
-	$(begin) | agent-coproc role $(stage) | $(record)
+	$(begin) | agent-coproc $(stage) | $(record)
 	$(ask)
 
 $(last)/generate.json:
-	$(begin) | agent-coproc role generate | $(commit)
+	$(begin) | agent-coproc generate | $(commit)
 	$(ask)
 
 $(last)/criteria.json: | $(last)/baseline.json
@@ -38,9 +37,9 @@ $(at)/test-first.json: | $(at)/tests-kept.json
 	$(begin) | gate-testfirst --any-order | $(record)
 
 $(at)/evaluate.json: | $(at)/test-first.json
-	$(begin) | agent-coproc role evaluate | $(record)
+	$(begin) --reviewing | agent-coproc evaluate | $(record)
 
 rework:
-	$(begin) | agent-coproc role repair | $(commit)
+	$(begin) --attempt | agent-coproc repair | $(commit)
 	$(ask)
 endif

@@ -7,15 +7,16 @@
 #   judge: scope -> checks -> test-first -+- verify
 #                                         +- review
 
-required := scope,checks,test-first,verify,review
 step = gate-testfirst | agent-coproc step-review | run-state record
 
 ifndef at
+stale += $(addsuffix /sync.json,$(unflipped)) $(addsuffix /build.json,$(unbuilt))
+
 $(call each,build): %/build.json: | %/open.json
 	$(begin) | agent-coproc build --on-step '$(step)' | $(record)
 
 $(call each,sync): %/sync.json: | %/build.json
-	$(begin) | tdd-branch sync | $(record)
+	$(begin) --stacked | tdd-branch sync | $(record)
 
 $(call each,flip): %/flip.json: | %/build.json
 
@@ -54,16 +55,16 @@ $(at)/verify.json: | $(before_agents)
 	$(begin) | agent-coproc verify | $(record)
 
 $(at)/review.json: | $(before_agents)
-	$(begin) | agent-coproc review | $(record)
+	$(begin) --reviewing | agent-coproc review | $(record)
 
 $(at)/test-review.json: | $(at)/test-first.json $(at)/review.json
-	$(begin) | agent-coproc role test-review | $(record)
+	$(begin) | agent-coproc test-review | $(record)
 
 # Ahead, a builder's last steps are reviewed beside the gates.
 .PHONY: step-review
 step-review:
-	$(begin) | agent-coproc step-review | $(record)
+	$(begin) --steps | agent-coproc step-review | $(record)
 
 rework:
-	$(begin) | agent-coproc rework | gate-scope --rework | $(record)
+	$(begin) --attempt | agent-coproc rework | gate-scope --rework | $(record)
 endif

@@ -9,24 +9,27 @@
 #   judge: scope -> checks -> test-first
 
 ifndef at
-unposted := $(foreach job,$(jobs),$(if $(wildcard $(job)/post.json),,$(job)))
+unposted := $(unflipped)
 in = $(foreach phase,$1,$(foreach job,$(unposted),$(if $(findstring -$(phase),$(job)),$(job)/$2.json)))
+
+# Labels may have changed while a run was stopped, so its claims are confirmed again.
+stale += $(addsuffix /claim.json,$(unposted))
 
 # A claim that finds nothing to do ends its job.
 $(call each,claim):
 	$(begin) | tdd-github claim | $(record)
-	@test ! -e $(slug)/post.json
+	@! grep -q '^{"status":"SKIP"' $@
 
 $(call in,implement revise refresh,open): %/open.json: | %/claim.json
 
 $(call in,plan,plan): %/plan.json: | %/claim.json
-	$(begin) | agent-coproc ticket plan | $(record)
+	$(begin) | agent-coproc ticket-plan | $(record)
 
 $(call in,implement,build): %/build.json: | %/baseline.json
 $(call in,implement revise,build): %/build.json: | %/open.json
-	$(begin) | learnings pick | agent-coproc ticket build | $(record)
+	$(begin) | learnings pick | agent-coproc ticket-$(if $(findstring -revise,$(slug)),revise,build) | $(record)
 
-post = $(begin) | tdd-github post | $(record)
+post = $(begin) --findings | tdd-github post | $(record)
 
 $(call in,plan,post): %/post.json: | %/plan.json
 	$(post)
@@ -42,15 +45,15 @@ $(call in,review refresh,post): %/post.json: | %/claim.json
 	$(post)
 
 # A ticket that was asked for by name goes on, in this run, until it waits for a person.
-settings := $(addprefix --config=,$(wildcard makegood.toml))
+board = cd "$$MAKEGOOD_REPO" && tdd-github $(if $(wildcard makegood.toml),--config="$$OLDPWD/makegood.toml")
 follow := .jobs[] | select(.status == "done" and .ticket.follow) | .ticket.issue
 
 all:
 	-@$(if $(unposted),$(remake) -j"$${MAKEGOOD_JOBS:-3}" $(addsuffix /post.json,$(unposted)))
 	-@$(speak) stopped=$$(run-state unfinished --run .); [ -z "$$stopped" ] || printf '%s\n' "$$stopped" | tdd-github release >/dev/null
 	@$(speak) issue=$$(run-state query --run . '$(follow)'); \
-	[ -n "$$issue" ] || exec tdd-github waiting --look $(settings) >/dev/null; \
-	next=$$(tdd-github tickets $(settings) "$$issue") && printf '%s' "$$next" | run-state add --run . || exit; \
+	[ -n "$$issue" ] || { $(board) waiting --look >/dev/null; exit; }; \
+	next=$$($(board) tickets "$$issue") && printf '%s' "$$next" | run-state add --run . || exit; \
 	[ -z "$$next" ] || { $(graph) && $(remake) all 2>>make.log; }
 
 else
@@ -60,8 +63,8 @@ $(at)/test-first.json: | $(at)/checks.json
 	$(begin) | gate-testfirst --any-order | $(record)
 
 $(at)/review.json: | $(at)/test-first.json
-	$(begin) | agent-coproc ticket review | $(record)
+	$(begin) --reviewing | agent-coproc ticket-review | $(record)
 
 rework:
-	$(begin) | agent-coproc rework | gate-scope --rework | $(record)
+	$(begin) --attempt | agent-coproc rework | gate-scope --rework | $(record)
 endif

@@ -2,69 +2,45 @@
 package main
 
 import (
+	"context"
+	"fmt"
 	"os"
 
 	"makegood/internal/cli"
 	"makegood/internal/config"
+	"makegood/internal/fault"
 	"makegood/internal/job"
 	"makegood/internal/proc"
 	"makegood/internal/role"
 )
 
 type commands struct {
-	Build      build      `cmd:"" help:"Implement the document in the job's worktree."`
-	StepReview stepReview `cmd:"" help:"Review the steps that the job is narrowed to."`
-	Verify     verify     `cmd:"" help:"Run the product and compare it with the verification plan."`
-	Review     review     `cmd:"" help:"Review the whole change."`
-	Rework     rework     `cmd:"" help:"Fix the findings of the job's attempt."`
-	Perform    perform    `cmd:"" name:"role" help:"Play one role of the recipes for plans and tasks."`
-	Ticket     ticket     `cmd:"" help:"Plan, build, revise or review a claimed ticket."`
-	Instruct   instruct   `cmd:"" help:"Print what the builder would be told, for an operator's own session."`
-	Check      check      `cmd:"" help:"Check the agent and the models, say which credential will be used, and pass the jobs on. Spends nothing."`
-	LintEdit   lintEdit   `cmd:"" hidden:""`
+	Role     play     `cmd:"" default:"withargs" help:"Play a role. This is the default, so the word can be left out."`
+	Instruct instruct `cmd:"" help:"Print what the builder would be told, for an operator's own session."`
+	Check    check    `cmd:"" help:"Check the agent and the models, name the credential, and pass the jobs on. Spends nothing."`
+	LintEdit lintEdit `cmd:"" hidden:""`
 }
 
-var roles = role.Roles{Tell: cli.Say}
+type play struct {
+	Name   job.Stage `arg:"" help:"Such as build, step-review, verify, review or rework."`
+	OnStep string    `placeholder:"CMD" help:"Shell that gets the job for each announced step on stdin, and prints it with verdicts."`
+}
 
-// serve leaves nothing running: a server that one agent started would mislead the next.
-func serve(t *cli.Tool, stage job.Stage, work cli.Work) error {
+func (c play) Run(t *cli.Tool) error {
+	row, err := role.Named(c.Name)
+	if err != nil {
+		return err
+	}
+	// It leaves nothing running: a server that one agent started would mislead the next.
 	proc.AdoptOrphans()
 	defer proc.Sweep(0)
-	return t.Pipe(stage, map[bool]job.Kind{true: job.Gate, false: job.Write}[stage.IsGate()], cli.Opened(role.OrOperator(stage, work)))
+	player := role.Player{OnStep: c.OnStep, Tell: cli.Say}
+	return t.Pipe(row.Stage(), row.Kind, cli.Opened(func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+		return player.Play(ctx, row, j, settings)
+	}))
 }
 
-type (
-	build struct {
-		OnStep string `placeholder:"CMD" help:"Shell that gets the job for each announced step on stdin, and prints it with verdicts."`
-	}
-	stepReview struct{}
-	verify     struct{}
-	review     struct{}
-	rework     struct{}
-	check      struct{}
-	perform    struct {
-		Name job.Stage `arg:"" enum:"implement,write-tests,refactor,test-review,criteria,investigate,challenge,plan,generate,evaluate,repair" help:"One of ${enum}."`
-	}
-	lintEdit struct {
-		Dir, Command string
-		Pause        config.Seconds
-	}
-)
-
-func (b build) Run(t *cli.Tool) error {
-	roles.OnStep = b.OnStep
-	return serve(t, job.Build, roles.Build)
-}
-
-func (stepReview) Run(t *cli.Tool) error { return serve(t, job.StepReview, roles.StepReview) }
-func (verify) Run(t *cli.Tool) error     { return serve(t, job.Verify, roles.Verify) }
-func (review) Run(t *cli.Tool) error     { return serve(t, job.Review, roles.Review) }
-func (rework) Run(t *cli.Tool) error     { return serve(t, job.Rework, roles.Rework) }
-
-func (p perform) Run(t *cli.Tool) error {
-	stage, work := roles.Named(p.Name)
-	return serve(t, stage, work)
-}
+type check struct{}
 
 func (check) Run(t *cli.Tool) error {
 	jobs, err := t.Jobs()
@@ -75,10 +51,38 @@ func (check) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	if err := roles.Check(t.Ctx, jobs[0], settings); err != nil {
+	if err := (role.Player{Tell: cli.Say}).Check(t.Ctx, jobs[0], settings); err != nil {
 		return err
 	}
 	return t.Emit(jobs...)
+}
+
+type instruct struct{ cli.Typed }
+
+func (c instruct) Run(t *cli.Tool) error {
+	const nothing = "nothing is ready for an operator"
+	jobs, err := t.Jobs()
+	if err != nil {
+		return fault.Input(c.Make+" implement-status", "%s: %w", nothing, err)
+	}
+	for _, j := range jobs {
+		if halt := j.Stopper(); halt != nil && halt.Cause != job.SessionRequired || j.Base == "" {
+			continue
+		}
+		settings, err := t.Settings(j, job.Write)
+		if err != nil {
+			return err
+		}
+		instructions, err := role.Instructions(t.Ctx, j, settings, c.Make)
+		fmt.Print(instructions)
+		return err
+	}
+	return fault.Input(c.Make+" implement-status", nothing)
+}
+
+type lintEdit struct {
+	Dir, Command string
+	Pause        config.Seconds
 }
 
 // The client shows a hook's stderr to the model only when it exits 2.

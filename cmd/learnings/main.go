@@ -11,6 +11,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/learnings"
 	"makegood/internal/record"
+	"makegood/internal/run"
 	"makegood/internal/text"
 )
 
@@ -23,11 +24,11 @@ type commands struct {
 type mine struct{ record.Flag }
 
 func (c mine) Run(t *cli.Tool) error {
-	run, err := c.Open(t.Ctx)
+	r, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
-	candidates, err := learnings.Mine(run)
+	candidates, err := learnings.Mine(r)
 	if err != nil {
 		return err
 	}
@@ -39,8 +40,8 @@ type review struct {
 }
 
 func (c review) Run(t *cli.Tool) error {
-	run, candidates, err := waiting(t)
-	if err != nil || run == nil {
+	r, candidates, err := waiting(t)
+	if err != nil || r == nil {
 		if err == nil {
 			cli.Say("no candidate learnings are waiting")
 		}
@@ -53,13 +54,13 @@ func (c review) Run(t *cli.Tool) error {
 			answer, _ = bufio.NewReader(os.Stdin).ReadString('\n') // the end of input cancels too
 		}
 		if strings.TrimSpace(answer) == "" {
-			cli.Say("nothing was changed; to choose: %s", run.Command(`implement-learnings ACCEPT="0 1"`))
+			cli.Say("nothing was changed; to choose: %s", r.Command(`implement-learnings ACCEPT="0 1"`))
 			return nil
 		}
 	}
 	indices, err := learnings.Indices(answer, len(candidates))
 	if err == nil {
-		err = learnings.Accept(run, indices)
+		err = learnings.Accept(r, indices)
 	}
 	if err == nil {
 		cli.Say("%s accepted into %s", text.Count(len(indices), "learning"), learnings.LedgerFile)
@@ -72,15 +73,15 @@ func waiting(t *cli.Tool) (*record.Run, []learnings.Candidate, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if latest, err := record.Latest(repo); err == nil && latest.Alive() {
+	if latest, err := record.Latest(repo); err == nil && run.Alive(latest) {
 		return nil, nil, fault.New("run-state wait", "the run %s is still going", latest.Name())
 	}
-	run, err := learnings.Unreviewed(repo)
-	if run == nil || err != nil {
+	r, err := learnings.Unreviewed(repo)
+	if r == nil || err != nil {
 		return nil, nil, err
 	}
-	candidates, err := learnings.Waiting(run)
-	return run, candidates, err
+	candidates, err := learnings.Waiting(r)
+	return r, candidates, err
 }
 
 type pick struct{}

@@ -7,28 +7,29 @@ import (
 	"os"
 
 	"makegood/internal/cli"
+	"makegood/internal/git"
 	"makegood/internal/guard"
 	"makegood/internal/proc"
 )
 
 type command struct {
-	Prepare    string   `placeholder:"CMD" help:"Shell to run first, attached. It prints the folder to run the command in, or nothing if there is nothing to run."`
+	Prepare    string   `placeholder:"CMD" help:"Shell to run first, attached. It prints the folder to run the command in, if any."`
 	Detach     bool     `help:"Leave the command running without a terminal, and print its pid and log."`
 	WithParent bool     `help:"Stop if the process that started this one is killed."`
 	Hint       string   `placeholder:"TEXT" help:"What to say if the command is interrupted."`
 	Command    []string `arg:"" sep:"none" help:"The command and its arguments, after --."`
 
-	Keep     bool `hidden:""`
-	Detached bool `hidden:""`
+	Keep     string `hidden:""` // the keeper's witness file
+	Detached string `hidden:""` // the git folder whose locks were handed on
 }
 
 func (c *command) Run(t *cli.Tool) error {
-	if c.Keep {
-		return exit(guard.Keep(t.Ctx, c.Command))
+	if c.Keep != "" {
+		return exit(guard.Keep(t.Ctx, c.Keep, c.Command))
 	}
 	cmd := proc.Cmd{Args: c.Command, Stdin: os.Stdin, Stdout: os.Stdout}
-	if c.Detached {
-		return exit(guard.Inherit().Run(t.Ctx, cmd))
+	if c.Detached != "" {
+		return exit(guard.Inherit(git.Repo{Common: c.Detached}).Run(t.Ctx, cmd))
 	}
 	if c.WithParent {
 		t.Ctx = guard.WithParent(t.Ctx)
@@ -66,7 +67,7 @@ func exit(status int, err error) error { return cmp.Or(err, error(cli.Exit(statu
 func main() {
 	cli.Main(&command{}, cli.About{
 		Name:     "run-guard",
-		Summary:  "Run one command under the repository's lock. However it ends, everything that it started is gone within five seconds.",
+		Summary:  "Run one command under the repository's lock. However it ends, all that it started is gone within five seconds.",
 		Examples: "run-guard -- make test\nrun-guard --detach -- sh -c 'make test; make lint'",
 	})
 }

@@ -16,19 +16,20 @@ import (
 	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/report"
+	"makegood/internal/run"
 )
 
 type status struct {
 	record.Flag
 	CheckPaused bool          `xor:"view" help:"Print one line for each job that could be resumed or recovered."`
-	Follow      bool          `xor:"view" help:"Keep the view up to date until the run ends."`
-	JSON        bool          `xor:"view" name:"json" help:"Print the snapshot as JSON."`
+	Follow      bool          `xor:"view" env:"MAKEGOOD_FOLLOW" help:"Keep the view up to date until the run ends."`
+	JSON        bool          `xor:"view" name:"json" env:"MAKEGOOD_JSON" help:"Print the snapshot as JSON."`
 	Every       time.Duration `default:"1s" help:"How often --follow looks."`
 	MaxSeconds  int           `help:"Stop following after this long."`
 }
 
 func (c status) Run(t *cli.Tool) error {
-	run, err := c.Open(t.Ctx)
+	r, err := c.Open(t.Ctx)
 	switch {
 	case errors.Is(err, record.ErrNoRun) && c.JSON:
 		return t.Print(report.Status{State: "none", Jobs: []report.JobStatus{}})
@@ -40,18 +41,17 @@ func (c status) Run(t *cli.Tool) error {
 	case err != nil:
 		return err
 	case c.CheckPaused:
-		dead := !run.Alive() // asked first, so that the entries are no older than the answer
-		entries, err := run.Entries()
-		for _, offer := range run.Offers(entries, dead) {
+		offers, err := run.Offers(r, !run.Alive(r))
+		for _, offer := range offers {
 			fmt.Println(offer)
 		}
 		return err
 	}
 	fancy := term.IsTerminal(1) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	if c.Follow {
-		return c.follow(t.Ctx, run, fancy)
+		return c.follow(t.Ctx, r, fancy)
 	}
-	snapshot, err := report.Look(run)
+	snapshot, err := report.Look(r)
 	if err == nil && (c.JSON || t.Filtered()) {
 		return t.Print(snapshot)
 	} else if err == nil {
@@ -60,7 +60,7 @@ func (c status) Run(t *cli.Tool) error {
 	return err
 }
 
-func (c status) follow(ctx context.Context, run *record.Run, fancy bool) error {
+func (c status) follow(ctx context.Context, r *record.Run, fancy bool) error {
 	if c.MaxSeconds > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(c.MaxSeconds)*time.Second)
@@ -73,11 +73,11 @@ func (c status) follow(ctx context.Context, run *record.Run, fancy bool) error {
 			return rows
 		}
 	}
-	return report.Follow(ctx, run.Dir, screen, max(c.Every, 10*time.Millisecond))
+	return report.Follow(ctx, r.Dir, screen, max(c.Every, 10*time.Millisecond))
 }
 
 type show struct {
-	Runs []string `arg:"" optional:"" sep:"none" name:"run" help:"Folders of runs (default: this checkout's latest)."`
+	Runs []string `arg:"" optional:"" sep:"none" name:"run" help:"Folders of runs (default: the latest)."`
 }
 
 func (c show) Run(t *cli.Tool) (err error) {
@@ -100,14 +100,14 @@ type query struct {
 }
 
 func (c query) Run(t *cli.Tool) error {
-	run, err := c.Open(t.Ctx)
+	r, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
-	run.State = run.Standing()
-	entries, err1 := run.Entries()
-	charges, err2 := job.Charges(run.Dir)
-	events, err3 := run.Events()
+	r.State = run.Standing(r)
+	entries, err1 := r.Entries()
+	charges, err2 := job.Charges(r.Dir)
+	events, err3 := r.Events()
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
@@ -116,17 +116,17 @@ func (c query) Run(t *cli.Tool) error {
 		Jobs   []*record.Entry `json:"jobs"`
 		Spend  []job.Charge    `json:"spend"`
 		Events []record.Event  `json:"events"`
-	}{run, entries, append([]job.Charge{}, charges...), append([]record.Event{}, events...)})
+	}{r, entries, append([]job.Charge{}, charges...), append([]record.Event{}, events...)})
 }
 
 type jobs struct{ record.Flag }
 
 func (c jobs) Run(t *cli.Tool) error {
-	run, err := c.Open(t.Ctx)
+	r, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
-	all, err := run.Jobs()
+	all, err := r.Jobs()
 	if err != nil {
 		return err
 	}
@@ -144,13 +144,14 @@ func (wait) Run(t *cli.Tool) error {
 		if err := guard.Wait(t.Ctx, repo); err != nil {
 			return err
 		}
-		run, err := record.Latest(repo)
+		r, err := record.Latest(repo)
 		if err != nil {
 			return err
 		}
-		if state := run.Standing(); state != record.Running { // else another run has just begun
-			candidates, err := learnings.Waiting(run)
-			fmt.Printf("IMPLEMENT_RUN_COMPLETE logdir=%s state=%s candidate_learnings=%s\n", run.Dir, state, pick.If(len(candidates) > 0, "yes", "no"))
+		if state := run.Standing(r); state != record.Running { // else another run has just begun
+			candidates, err := learnings.Waiting(r)
+			waiting := pick.If(len(candidates) > 0, "yes", "no")
+			fmt.Printf("IMPLEMENT_RUN_COMPLETE logdir=%s state=%s candidate_learnings=%s\n", r.Shown(), state, waiting)
 			return err
 		}
 	}

@@ -8,12 +8,13 @@ import (
 	"makegood/internal/cli"
 	"makegood/internal/job"
 	"makegood/internal/record"
+	"makegood/internal/run"
 )
 
 type add struct{ record.Flag }
 
 func (c add) Run(t *cli.Tool) error {
-	run, err := c.Open(t.Ctx)
+	r, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
@@ -25,17 +26,17 @@ func (c add) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	return run.Add(jobs)
+	return run.Add(r, jobs)
 }
 
 type unfinished struct{ record.Flag }
 
 func (c unfinished) Run(t *cli.Tool) error {
-	run, err := c.Open(t.Ctx)
+	r, err := c.Open(t.Ctx)
 	if err != nil {
 		return err
 	}
-	jobs, err := run.Unfinished()
+	jobs, err := r.Unfinished()
 	if err != nil {
 		return err
 	}

@@ -3,13 +3,11 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"makegood/internal/branch"
 	"makegood/internal/cli"
 	"makegood/internal/config"
 	"makegood/internal/job"
-	"makegood/internal/record"
 )
 
 type commands struct {
@@ -26,19 +24,22 @@ type (
 	open    struct{}
 	sync    struct{}
 	discard struct{}
-	commit  struct{}
+	commit  struct {
+		KeepApproval bool `help:"Leave the commit whose tests are approved as it is."`
+	}
 	restack struct{}
 	flip    struct {
-		Require []job.Stage `default:"scope,checks,test-first,verify,review" help:"Gates that must have passed on the head."`
+		Require  []job.Stage `default:"scope,checks,test-first,verify,review" help:"Outside a run: the gates that must have passed."`
+		Verifier job.Stage   `default:"verify" help:"The gate whose PASS lets the flip say that it was verified."`
 	}
 	clean struct {
-		DryRun bool   `help:"Only list them."`
+		DryRun bool   `env:"MAKEGOOD_DRY_RUN" help:"Only list them."`
 		Ending string `placeholder:"DIR" help:"Only the worktrees of the run in DIR, which is ending."`
 	}
 )
 
 func (open) Run(t *cli.Tool) error {
-	return t.Pipe(job.Open, job.Move, func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	return t.Pipe("open", job.Move, func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 		if j.Integration.Commit == "" { // it comes from `tdd-queue parse`, which reads no repository
 			on, err := branch.Locate(ctx, j.Repo, t.Overrides, branch.Fetched)
 			if err != nil {
@@ -50,40 +51,16 @@ func (open) Run(t *cli.Tool) error {
 	})
 }
 
-func (sync) Run(t *cli.Tool) error { return t.Pipe(job.Sync, job.Move, branch.Sync) }
-func (commit) Run(t *cli.Tool) error {
-	return t.Pipe(job.Committed, job.Move, cli.Opened(branch.Commit))
+func (sync) Run(t *cli.Tool) error    { return t.Pipe("sync", job.Move, branch.Sync) }
+func (discard) Run(t *cli.Tool) error { return t.Pipe("discard", job.Move, branch.Discard) }
+func (restack) Run(t *cli.Tool) error { return t.Pipe("restack", job.Move, branch.Restack) }
+
+func (c commit) Run(t *cli.Tool) error {
+	return t.Pipe("commit", job.Write, cli.Opened(branch.Committer(c).Commit))
 }
-func (discard) Run(t *cli.Tool) error { return t.Pipe(job.Discard, job.Move, branch.Discard) }
-func (restack) Run(t *cli.Tool) error { return t.Pipe(job.Restack, job.Move, branch.Restack) }
 
 func (c flip) Run(t *cli.Tool) error {
-	return t.Pipe(job.Flip, job.Move, cli.Opened(branch.Flipper{Require: c.Require}.Flip))
-}
-
-func (c clean) Run(t *cli.Tool) error {
-	sweep := branch.Sweep{DryRun: c.DryRun, OwnOnly: c.Ending != ""}
-	run, err := record.Flag{Dir: c.Ending}.Open(t.Ctx)
-	if err == nil {
-		sweep.Latest, sweep.Alive = run.Name(), c.Ending == "" && run.Alive()
-		t.Overrides.Flags["integration-branch"] = []string{run.Integration}
-	} else if !errors.Is(err, record.ErrNoRun) {
-		return err
-	}
-	integration, err := branch.Find(t.Ctx, t.Overrides, branch.AsFetched)
-	if err != nil {
-		return err
-	}
-	all, err := sweep.Clean(t.Ctx, integration)
-	for _, swept := range all {
-		if err = errors.Join(err, t.Print(swept)); c.Ending == "" {
-			cli.Say("%s %s: %s", swept.Fate, swept.Dir, swept.Why)
-		}
-	}
-	if len(all) == 0 && c.Ending == "" {
-		cli.Say("makegood has no worktrees in this repository")
-	}
-	return err
+	return t.Pipe("flip", job.Move, cli.Opened(branch.Flipper(c).Flip))
 }
 
 func main() {

@@ -25,11 +25,11 @@ type commands struct {
 
 // Request is exported because kong skips an embedded struct that is not.
 type Request struct {
-	Paths   []string `arg:"" optional:"" sep:"none" name:"document" help:"Documents to build; without any, every draft on the integration branch."`
-	Mode    job.Mode `default:"sequential" enum:"sequential,combined,parallel,here" help:"How jobs share branches: ${enum}."`
-	Pace    job.Pace `default:"lockstep" enum:"lockstep,ahead" help:"Whether builders wait for their judges: ${enum}."`
-	Rebuild bool     `help:"Build again what is already built."`
-	Chain   string   `placeholder:"SLUG" help:"Only the chain of parallel mode that this document is in."`
+	Paths   []string `arg:"" optional:"" sep:"none" name:"document" help:"Documents to build (default: every draft)."`
+	Mode    job.Mode `env:"MAKEGOOD_MODE" default:"sequential" enum:"sequential,combined,parallel,here" help:"One of ${enum}."`
+	Pace    job.Pace `env:"MAKEGOOD_PACE" default:"lockstep" enum:"lockstep,ahead" help:"Whether builders wait for judges: ${enum}."`
+	Rebuild bool     `env:"MAKEGOOD_REBUILD" help:"Build again what is already built."`
+	Chain   string   `env:"MAKEGOOD_CHAIN" placeholder:"SLUG" help:"Only the chain of parallel mode that this document is in."`
 }
 
 func (r Request) read(t *cli.Tool) (*queue.Queue, []*job.Job, error) {
@@ -108,9 +108,10 @@ func (graph) Run(t *cli.Tool) error {
 
 func main() {
 	cli.Main(&commands{}, cli.About{
-		Name:     "tdd-queue",
-		Summary:  "Turn design documents into jobs in build order.",
-		Examples: "tdd-queue --jq .slug\ntdd-queue list --mode parallel\ntdd-queue parse docs/tdd/0007-rate-limit.md --jq .touched\ntdd-queue lint docs/tdd/*.md",
+		Name:    "tdd-queue",
+		Summary: "Turn design documents into jobs in build order.",
+		Examples: "tdd-queue --jq .slug\ntdd-queue list --mode parallel\n" +
+			"tdd-queue parse docs/tdd/0007-rate-limit.md --jq .touched\ntdd-queue lint docs/tdd/*.md",
 		Settings: []any{config.Queue{}},
 	})
 }

@@ -2,17 +2,17 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"makegood/internal/branch"
 	"makegood/internal/cli"
 	"makegood/internal/queue"
+	"makegood/internal/role"
 )
 
 // Where is the flag that plans and tasks share.
 type Where struct {
-	Worktree *bool `negatable:"" help:"Build in a worktree of its own, not in this checkout (default: the setting)."`
+	Worktree *bool `env:"MAKEGOOD_WORKTREE" negatable:"" help:"Build in a worktree, not in this checkout (default: the setting)."`
 }
 
 func (w Where) locate(t *cli.Tool) (on branch.Integration, here bool, err error) {
@@ -28,12 +28,12 @@ func (w Where) locate(t *cli.Tool) (on branch.Integration, here bool, err error)
 type plan struct {
 	Where
 	Path         string   `arg:"" help:"A Markdown plan, or a folder with overview.md, tasks.md or plan.md."`
-	Overview     string   `placeholder:"FILE" help:"The overview that the plan is one phase of."`
-	Packages     []string `help:"Packages that the gates are scoped to, besides those that change."`
-	StartPhase   int      `placeholder:"N" help:"The phase to begin at (default: the first that has not passed)."`
-	SkipRefactor bool     `help:"Leave out the refactor."`
-	Ship         *bool    `negatable:"" help:"Merge the pull request once its checks pass (default: the setting)."`
-	Rebuild      bool     `help:"Build again what has passed."`
+	Overview     string   `env:"MAKEGOOD_OVERVIEW" placeholder:"FILE" help:"The overview that the plan is one phase of."`
+	Packages     []string `env:"MAKEGOOD_PACKAGES" help:"Packages that the gates are scoped to, besides those that change."`
+	StartPhase   int      `env:"MAKEGOOD_START_PHASE" placeholder:"N" help:"The phase to begin at (default: the first not passed)."`
+	SkipRefactor bool     `env:"MAKEGOOD_SKIP_REFACTOR" help:"Leave out the refactor."`
+	Ship         *bool    `env:"MAKEGOOD_SHIP" negatable:"" help:"Merge the pull request once its checks pass (default: the setting)."`
+	Rebuild      bool     `env:"MAKEGOOD_REBUILD" help:"Build again what has passed."`
 }
 
 func (c plan) Run(t *cli.Tool) error {
@@ -42,7 +42,8 @@ func (c plan) Run(t *cli.Tool) error {
 		return err
 	}
 	jobs, remarks, err := queue.Plan(t.Ctx, on, here, queue.PlanRequest{
-		Path: c.Path, Overview: c.Overview, Packages: c.Packages, StartPhase: c.StartPhase, SkipRefactor: c.SkipRefactor, Ship: c.Ship, Rebuild: c.Rebuild,
+		Path: c.Path, Overview: c.Overview, Packages: c.Packages, StartPhase: c.StartPhase,
+		SkipRefactor: c.SkipRefactor, Ship: c.Ship, Rebuild: c.Rebuild,
 	})
 	for _, remark := range remarks {
 		cli.Say("%s", remark)
@@ -53,7 +54,7 @@ func (c plan) Run(t *cli.Tool) error {
 type task struct {
 	Where
 	Task  string `arg:"" help:"What to do, or a file that says it."`
-	Route string `help:"trivial, clear-prd or standard (default: by the task's words)."`
+	Route string `env:"MAKEGOOD_ROUTE" help:"trivial, clear-prd or standard (default: by the task's words)."`
 }
 
 func (c task) Run(t *cli.Tool) error {
@@ -65,6 +66,10 @@ func (c task) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	cli.Say("Routing as %s — using %s.", j.Route, strings.ReplaceAll(strings.Trim(fmt.Sprint(j.Route.Agents()), "[]"), " ", ", "))
+	var names []string
+	for _, r := range role.Audited(j.Route) {
+		names = append(names, string(r.Name))
+	}
+	cli.Say("Routing as %s — using %s.", j.Route, strings.Join(names, ", "))
 	return t.Emit(j)
 }

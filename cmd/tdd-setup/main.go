@@ -6,12 +6,14 @@ import (
 
 	"makegood/internal/cli"
 	"makegood/internal/config"
+	"makegood/internal/request"
 	"makegood/mk"
 )
 
 type commands struct {
 	Mk       path     `cmd:"" help:"Print the path of the make file to include."`
 	Doctor   examine  `cmd:"" help:"Check git, make, the agent, gh, the project's commands and the documents. Spends nothing."`
+	Request  read     `cmd:"" help:"Check what was typed after make, and print it as shell for the tools."`
 	Settings settings `cmd:"" help:"Print the reference of every setting."`
 }
 
@@ -28,6 +30,14 @@ func (path) Run() error {
 	return err
 }
 
+type read struct{ request.Typed }
+
+func (c read) Run() error {
+	shell, err := c.Shell()
+	fmt.Print(shell)
+	return err
+}
+
 func (settings) Run() error {
 	_, err := fmt.Print(config.Reference())
 	return err
@@ -35,8 +45,9 @@ func (settings) Run() error {
 
 func main() {
 	cli.Main(&commands{}, cli.About{
-		Name:     "tdd-setup",
-		Summary:  "Find the make files, and check that this machine and repository are ready.",
-		Examples: "make -f \"$(tdd-setup mk)\" implement\ntdd-setup doctor\ntdd-setup doctor --jq 'select(.level == \"FIX\") | .fix'",
+		Name:    "tdd-setup",
+		Summary: "Find the make files, and check that this machine and repository are ready.",
+		Examples: "make -f \"$(tdd-setup mk)\" implement\ntdd-setup doctor\n" +
+			"tdd-setup doctor --jq 'select(.level == \"FIX\") | .fix'",
 	})
 }

@@ -54,7 +54,8 @@ func (c *claude) permissionMode() string {
 }
 
 func (c *claude) launch(budget float64) (proc.Cmd, error) {
-	if c.usage, c.tasks = nil, map[string]bool{}; !c.resumed {
+	c.usage, c.tasks = nil, map[string]bool{}
+	if !c.resumed {
 		c.session = uuid.NewString()
 	}
 	return proc.Cmd{Args: c.arguments(budget), Env: claudeEnv}, c.remember()
@@ -79,7 +80,7 @@ func (c *claude) arguments(budget float64) []string {
 	}
 	encoded, _ := json.Marshal(settings) // plain strings always encode
 	args = append(args, "--settings", string(encoded))
-	if c.Access != Writes {
+	if c.Access < Edits {
 		// The user's settings may hold the credential. The branch's hooks and MCP servers stay off.
 		args = append(args, "--setting-sources", "user")
 	}
@@ -93,7 +94,7 @@ func (c *claude) arguments(budget float64) []string {
 			allowed = append(allowed, "Bash("+prefix+" *)")
 		}
 	}
-	return slices.Concat(args, allowed, []string{"--disallowedTools", "AskUserQuestion", "Bash(git push *)", "Bash(gh *)"})
+	return slices.Concat(args, allowed, []string{"--disallowedTools", "AskUserQuestion", "Bash(git push *)", "Bash(gh *)", "Bash(git stash *)"})
 }
 
 func (c *claude) say(message string) error {
@@ -109,7 +110,8 @@ func (c *claude) hear(line []byte) (*ending, error) {
 	case !matters:
 	case e.Type == "result":
 		err := c.bill(e)
-		if unasked := e.AnswerTo != "" && e.AnswerTo != c.turn && !c.postponed; !e.IsError && (unasked || len(c.tasks) > 0) {
+		unasked := e.AnswerTo != "" && e.AnswerTo != c.turn && !c.postponed
+		if !e.IsError && (unasked || len(c.tasks) > 0) {
 			c.postponed = c.postponed || !unasked
 			return nil, err
 		}
@@ -117,7 +119,8 @@ func (c *claude) hear(line []byte) (*ending, error) {
 	case e.Type == "rate_limit_event" && e.RateLimit.Status == "rejected":
 		c.resetsAt = e.RateLimit.ResetsAt
 	case e.Subtype == "init" && e.PermissionMode != "" && e.PermissionMode != c.permissionMode():
-		detail := fmt.Sprintf("it runs %s in permission mode %s, not %s; choose another model or permission-mode", c.agent, e.PermissionMode, c.permissionMode())
+		detail := fmt.Sprintf("it runs %s in permission mode %s, not %s; choose another model or permission-mode",
+			c.agent, e.PermissionMode, c.permissionMode())
 		return &ending{trouble: &trouble{cause: job.AgentError, detail: detail}}, c.hangUp(0)
 	case e.Subtype == "background_tasks_changed":
 		clear(c.tasks)

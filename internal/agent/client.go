@@ -176,7 +176,8 @@ func withEscapes(secrets secret.Set) secret.Set {
 func (t *transcript) write(line []byte, flush bool) {
 	t.Lock()
 	defer t.Unlock()
-	if _, _ = t.buffer.Write(t.secrets.Hide(line)); flush {
+	_, _ = t.buffer.Write(t.secrets.Hide(line))
+	if flush {
 		_ = t.buffer.Flush()
 	}
 }

@@ -29,7 +29,8 @@ func (c *codex) launch(float64) (proc.Cmd, error) {
 		args = append(args, "--model="+c.agent.Name)
 	}
 	// A thread does not keep its sandbox, and the flags must come before resume.
-	if args = slices.Concat(args, c.sandbox(), c.distrust()); c.resumed {
+	args = slices.Concat(args, c.sandbox(), c.distrust())
+	if c.resumed {
 		args = append(args, "resume", c.session)
 	}
 	return proc.Cmd{Args: append(args, "-")}, nil
@@ -47,7 +48,7 @@ func (c *codex) sandbox() []string {
 	if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(cache, 0o700) == nil {
 		args = append(args, "--add-dir", cache)
 	}
-	if slices.Contains(c.Commands, "git commit") {
+	if c.Access == Writes {
 		args = append(args, "--add-dir", c.Job.Repo.Common)
 		if own := c.Job.Repo.At(c.Dir).OwnDir(); own != "" { // read-only unless it is named too
 			args = append(args, "--add-dir", own)
@@ -59,11 +60,12 @@ func (c *codex) sandbox() []string {
 // distrust keeps the branch's settings, hooks, MCP servers and instructions from those who judge it.
 // Otherwise a checkout inherits the trust that the user gave the repository.
 func (c *codex) distrust() []string {
-	if c.Access == Writes {
+	if c.Access >= Edits {
 		return nil
 	}
 	dir, _ := json.Marshal(c.Dir) // a JSON string is a TOML string
-	args := []string{"-c", fmt.Sprintf(`projects={%s={trust_level="untrusted"}}`, dir), "-c", "project_doc_max_bytes=0", "-c", "skills.include_instructions=false"}
+	args := []string{"-c", fmt.Sprintf(`projects={%s={trust_level="untrusted"}}`, dir)}
+	args = append(args, "-c", "project_doc_max_bytes=0", "-c", "skills.include_instructions=false")
 	if c.Access == Reads {
 		// A rule that allows a command runs it outside the sandbox.
 		args = append(args, "--ignore-rules", "-c", "features.hooks=false")
@@ -95,7 +97,8 @@ func (c *codex) hear(line []byte) (*ending, error) {
 	_ = json.Unmarshal(line, &e) // a field of an unexpected type is skipped
 	switch e.Type {
 	case "thread.started":
-		if c.thread = e.Thread; c.resumed && c.thread != c.session {
+		c.thread = e.Thread
+		if c.resumed && c.thread != c.session {
 			return &ending{trouble: &trouble{cause: noSession}}, c.hangUp(0)
 		}
 	case "item.started", "item.completed":
@@ -117,7 +120,8 @@ func (c *codex) hear(line []byte) (*ending, error) {
 		if spend.Input < 0 || spend.Output < 0 { // it has begun to count again
 			spend = total.since(nil)
 		}
-		c.session, c.billed, spend.Model, spend.Unpriced = c.thread, total, c.agent.String(), true
+		c.session, c.billed = c.thread, total
+		spend.Model, spend.Unpriced = c.agent.String(), true
 		if err := c.charge(spend); err != nil {
 			return nil, err
 		}
@@ -137,6 +141,8 @@ func classifyProse(message string) *trouble {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 	}
 	switch status := httpStatus().FindStringSubmatch(message); {
+	case says("context window", "context_length_exceeded"):
+		t.cause = contextFull
 	case status != nil && status[1] == "429":
 		t.cause = job.RateLimit
 	case status != nil && status[1] >= "500":

@@ -28,6 +28,7 @@ type Access int
 const (
 	Reads  Access = iota // and runs read-only commands
 	Runs                 // whatever it needs to observe the product
+	Edits                // files, which the runner commits
 	Writes               // code and commits
 )
 
@@ -52,8 +53,9 @@ type Brief struct {
 // Conversation is one agent at one task. It must be closed.
 type Conversation struct {
 	Brief
-	Spend  job.Spend
-	Denied []string // tools that it was refused
+	Spend    job.Spend
+	Denied   []string // tools that it was refused
+	Replaced bool     // an earlier session was lost, or ran out of context
 
 	agent   config.Agent
 	driver  driver
@@ -67,7 +69,8 @@ type Conversation struct {
 
 // Begin sends the prompt or, if an earlier run left this work unfinished, the reminder.
 func (c *Conversation) Begin(ctx context.Context, reminder string) (string, error) {
-	switch c.agent = c.Settings.Agent(c.Model); c.agent.Client {
+	c.agent = c.Settings.Agent(c.Model)
+	switch c.agent.Client {
 	case config.Claude:
 		c.driver = &claude{Conversation: c}
 	case config.Codex:
@@ -151,7 +154,8 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 	if err := installed(c.agent); err != nil {
 		return "", err
 	}
-	if c.resumed = c.session != ""; !c.resumed {
+	c.resumed = c.session != ""
+	if !c.resumed {
 		c.billed = nil
 		if message, err = c.Prompt(); err != nil {
 			return "", err
@@ -176,8 +180,13 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 func (c *Conversation) recover(ctx context.Context, t *trouble, tries *int) error {
 	switch untilReset := time.Until(t.resetsAt); {
 	case t.cause == noSession && c.resumed:
-		c.session = ""
+		c.session, c.Replaced = "", true
 		return c.hangUp(linger)
+	case t.cause == contextFull && *tries < c.Settings.Tries:
+		*tries++
+		c.Tell("%s  %s: its context is full, so it goes on in a new session", c.Job.Slug, c.Role)
+		c.session, c.Replaced = "", true
+		return cmp.Or(c.remember(), c.hangUp(linger))
 	case t.cause == job.UsageLimit && untilReset > 0 && c.waited+untilReset <= c.Settings.LimitWait.Duration():
 		c.waited += untilReset
 		return c.wait(ctx, t.resetsAt, "the usage limit to reset")
@@ -215,8 +224,11 @@ func (c *Conversation) halt(t *trouble) error {
 		verdict.Reason = fmt.Sprintf("the spend cap of $%.2f is reached", c.Settings.SpendCap)
 	case job.UpstreamHalted:
 		verdict.Status, verdict.Reason = job.Blocked, c.Job.After+", which it builds on, has halted"
-	case job.AgentError, noSession:
+	case job.AgentError, noSession, contextFull:
 		verdict.Status, verdict.Cause = job.Blocked, job.AgentError
+	case needsCredits:
+		verdict = job.Say(job.Blocked, "%s needs usage credits on your plan: %s", c.agent, t.detail).Because(job.AgentError).
+			Then("set %s to a model that your plan includes, or turn usage credits on", c.Settings.SettingFor(c.Model))
 	case job.UsageLimit:
 		if !t.resetsAt.IsZero() {
 			verdict.Reason += "; the limit resets at " + t.resetsAt.Format(time.DateTime)

@@ -68,13 +68,15 @@ type usage struct {
 	USD         float64 `json:"costUSD"`
 }
 
+func (u usage) allInput() int { return u.Input + u.CacheRead + u.CacheCreate }
+
 // since gives what was spent after earlier, under the name of the model that wrote most.
 func (u usageByModel) since(earlier usageByModel) (spend job.Spend) {
 	most := 0
 	for model, now := range u {
 		was := earlier[model]
 		output := now.Output - was.Output
-		spend.Add(job.Spend{Input: now.Input + now.CacheRead + now.CacheCreate - was.Input - was.CacheRead - was.CacheCreate, Output: output, USD: now.USD - was.USD})
+		spend.Add(job.Spend{Input: now.allInput() - was.allInput(), Output: output, USD: now.USD - was.USD})
 		if output > most || output == most && model < spend.Model {
 			spend.Model, most = model, output
 		}
@@ -91,8 +93,13 @@ func classify(result event, resetsAt int64) *trouble {
 		return nil
 	case result.StartupFailure == "resume_target_not_found":
 		t.cause = noSession
+	case result.APIError == "model_requires_usage_credits":
+		t.cause = needsCredits
+	case result.TerminalReason == "prompt_too_long", result.TerminalReason == "blocking_limit", result.APIError == "request_too_large":
+		t.cause = contextFull
 	case result.APIError == "usage_limit_reached" || result.APIStatus == 429 && resetsAt > 0:
-		if t.cause = job.UsageLimit; resetsAt > 0 {
+		t.cause = job.UsageLimit
+		if resetsAt > 0 {
 			t.resetsAt = time.Unix(resetsAt, 0)
 		}
 	case result.APIStatus == 429:

@@ -39,8 +39,12 @@ type trouble struct {
 	resetsAt time.Time
 }
 
-// noSession is the cause when the client no longer has the conversation.
-const noSession job.Cause = "no-session"
+// Causes that never reach the record.
+const (
+	noSession    job.Cause = "no-session" // the client no longer has the conversation
+	contextFull  job.Cause = "context-full"
+	needsCredits job.Cause = "needs-credits"
+)
 
 // take sends one message and waits for the turn to end.
 func (c *Conversation) take(ctx context.Context, message string) (*ending, error) {

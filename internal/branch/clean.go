@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,9 +15,9 @@ import (
 
 // Sweep says which worktrees may go.
 type Sweep struct {
-	Latest  string // the name of the latest run
-	Alive   bool   // that run is still going
-	OwnOnly bool   // leave the worktrees of other runs alone
+	Latest  string   // the name of the latest run
+	Live    []string // the names of the runs that are going
+	OwnOnly bool     // leave the worktrees of other runs alone
 	DryRun  bool
 }
 
@@ -48,7 +47,8 @@ func (s Sweep) Clean(ctx context.Context, integration Integration) ([]Swept, err
 	}
 	home := checkout.Home(integration.Repo)
 	worktrees = slices.DeleteFunc(worktrees, func(w git.Worktree) bool {
-		return filepath.Dir(w.Dir) != home || s.OwnOnly && !s.isLatest(w) && !pooled(w)
+		ours := filepath.Dir(filepath.Dir(w.Dir)) == filepath.Dir(home) // a repository that was moved has had several homes
+		return !ours || integration.Repo.IsAnothers(w.Dir) || s.OwnOnly && !s.isLatest(w) && !pooled(w)
 	})
 	all := make([]Swept, len(worktrees))
 	var sweepers errgroup.Group
@@ -65,7 +65,13 @@ func (s Sweep) Clean(ctx context.Context, integration Integration) ([]Swept, err
 }
 
 func (s Sweep) isLatest(w git.Worktree) bool {
-	return s.Latest != "" && strings.HasPrefix(filepath.Base(w.Dir), s.Latest+"-")
+	return s.Latest != "" && runOf(w) == s.Latest
+}
+
+// runOf is the run that a job's worktree is named for.
+func runOf(w git.Worktree) string {
+	name := filepath.Base(w.Dir)
+	return name[:min(len(name), len(StampFormat))]
 }
 
 func pooled(w git.Worktree) bool { return disk.Exists(checkout.LockOf(w.Dir)) }
@@ -73,8 +79,11 @@ func pooled(w git.Worktree) bool { return disk.Exists(checkout.LockOf(w.Dir)) }
 func (s Sweep) sweep(ctx context.Context, integration Integration, w git.Worktree) (swept Swept, err error) {
 	repo, unwanted := integration.Repo, false
 	swept = Swept{Dir: w.Dir, Branch: w.Branch, Fate: Kept}
+	if err := repo.Reconnect(ctx, w.Dir); err != nil {
+		return swept, err
+	}
 	switch {
-	case s.Alive && (s.isLatest(w) || pooled(w)), disk.Held(checkout.LockOf(w.Dir)), claimed(repo, w.Dir):
+	case slices.Contains(s.Live, runOf(w)), pooled(w) && len(s.Live) > 0, disk.Held(checkout.LockOf(w.Dir)), claimed(repo, w.Dir):
 		swept.Why = "in flight"
 	case pooled(w):
 		unwanted, swept.Why = true, "a finished checkout for gates or reviews"
@@ -91,7 +100,8 @@ func (s Sweep) sweep(ctx context.Context, integration Integration, w git.Worktre
 	if err := repo.RemoveWorktree(ctx, w.Dir); err != nil {
 		return swept, err
 	}
-	swept.Fate, _ = Removed, os.Remove(checkout.LockOf(w.Dir)) // only pooled ones have it
+	swept.Fate = Removed
+	_ = os.Remove(checkout.LockOf(w.Dir)) // only pooled ones have it
 	if s.isLatest(w) && w.Head == integration.Commit && w.Branch != "" {
 		err = repo.DeleteBranch(ctx, git.Ref{Branch: w.Branch, Commit: w.Head})
 	}

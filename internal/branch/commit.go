@@ -1,7 +1,6 @@
 package branch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,10 +17,15 @@ import (
 // What makegood itself leaves in the user's checkout, which is the worktree in mode "here".
 var ownFiles = []string{".agents/forge/", ".agents.tmp/", "docs/tdd/BLOCKERS.md", "docs/tdd/LEARNINGS.md"}
 
+// Committer commits for agents that only edit.
+type Committer struct {
+	KeepApproval bool // nobody has ruled yet on what the repairs so far did to the tests
+}
+
 // Commit commits what the stage before it left in the worktree, with the exceptions that its agent declared.
-func Commit(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+func (c Committer) Commit(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	stages := j.Stages()
-	at := slices.IndexFunc(stages, func(s job.Stage) bool { return s.Writes() || s == job.Rework })
+	at := slices.IndexFunc(stages, func(s job.Stage) bool { return j.Verdicts[s].Kind == job.Write })
 	if at < 0 {
 		return job.Verdict{}, fault.Input("pipe the job through a stage that writes first", "there is no work to commit")
 	}
@@ -31,23 +35,22 @@ func Commit(ctx context.Context, j *job.Job, settings *config.Settings) (job.Ver
 			return job.Verdict{}, err
 		}
 	}
-	changes, err := j.Repo.Diff(ctx, before, j.Head)
-	if total, _ := j.Repo.Diff(ctx, j.Base, j.Head); err == nil && len(total) == 0 {
-		if j.Question != "" { // it has built nothing because it is waiting, so the answer must start it again
-			return job.Say(job.Blocked, "%s", j.Question).Because(job.DesignBlocker), nil
-		}
-		return job.Say(job.Fail, "nothing was built: the branch holds no change (%s)", j.Verdicts[stage].Reason).Because(job.NothingBuilt), nil
+	if err := checkBuilt(ctx, j, stage); err != nil {
+		return job.Verdict{}, err
 	}
-	if stage != job.Rework {
-		j.Checkpoint, j.Approved = stage, approved(j, stage, before)
+	if j.Attempt == nil {
+		j.Checkpoint, j.Approved = stage, c.approved(j, before)
 	}
+	j.Built = true
 	if j.Head == before {
-		return job.Say(job.Skip, "nothing changed"), err
+		return job.Say(job.Skip, "nothing changed"), nil
 	}
+	changes, err := j.Repo.Diff(ctx, before, j.Head)
 	made := job.Commit{Stage: stage, Commit: j.Head}
 	for _, change := range changes {
 		made.Files = append(made.Files, change.Path)
-		if name := project.PackageOf(settings.Packages, change.Path); name != "" && settings.PackageTest != "" && !slices.Contains(j.PackageScope, name) {
+		name := project.PackageOf(settings.Packages, change.Path)
+		if name != "" && settings.PackageTest != "" && !slices.Contains(j.PackageScope, name) {
 			j.PackageScope = append(j.PackageScope, name)
 		}
 	}
@@ -55,20 +58,29 @@ func Commit(ctx context.Context, j *job.Job, settings *config.Settings) (job.Ver
 	return job.Say(job.Pass, "%s, %s", j.Head.Short(), text.Count(len(changes), "file")), err
 }
 
-// approved is the commit whose tests may not be weakened from here on.
-func approved(j *job.Job, stage job.Stage, before git.Hash) git.Hash {
-	switch stage {
-	case job.Implement, job.Generate: // what these do to the base's tests is for the proof to judge
-		return j.Head
-	case job.WriteTests: // nobody has ruled yet on what the repairs so far declared
-		return cmp.Or(j.Approved, before)
-	default:
-		return before
+func checkBuilt(ctx context.Context, j *job.Job, stage job.Stage) error {
+	switch changes, err := j.Repo.Diff(ctx, j.Base, j.Head); {
+	case err != nil || len(changes) > 0:
+		return err
+	case j.Question != "": // it has built nothing because it is waiting, so the answer must start it again
+		return job.Say(job.Blocked, "%s", j.Question).Because(job.DesignBlocker).Err()
 	}
+	return job.Say(job.Fail, "nothing was built: the branch holds no change (%s)", j.Verdicts[stage].Reason).Because(job.NothingBuilt).Err()
+}
+
+// approved is the commit whose tests may not be weakened from here on.
+func (c Committer) approved(j *job.Job, before git.Hash) git.Hash {
+	switch {
+	case j.Approved == "": // what the first stage does to the base's tests is for the proof to judge
+		return j.Head
+	case c.KeepApproval:
+		return j.Approved
+	}
+	return before
 }
 
 func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *config.Settings) error {
-	at := j.Repo.At(j.Worktree)
+	at, timeout := j.Repo.At(j.Worktree), settings.CommitTimeout.Duration()
 	if err := checkOnBranch(ctx, j); err != nil {
 		return err
 	}
@@ -76,27 +88,40 @@ func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *conf
 	if err != nil {
 		return err
 	}
-	dirty = slices.DeleteFunc(dirty, func(file string) bool {
-		return slices.Contains(j.UserChanges, file) && !slices.Contains(j.Released, file) || j.Mode == job.Here && project.Matches(ownFiles, file) || strings.HasSuffix(file, "/")
-	})
-	verdict := j.Verdicts[stage]
-	message := fmt.Sprintf("%s: %s\n\n%s\n\n", strings.Replace(string(stage), string(job.Rework), "repair", 1), text.Line(j.Title, 60), text.Indent(text.Line(verdict.Reason, 500), "> "))
-	for _, declared := range verdict.Exceptions {
-		message += map[job.ExceptionKind]string{job.TestChanged: "Test-Change: ", job.TestSkipped: "Test-First: skipped, "}[declared.Kind] + text.Line(declared.Why, 500) + "\n"
-	}
+	dirty = slices.DeleteFunc(dirty, func(file string) bool { return staysOut(j, file) })
+	message := commitMessage(j, stage)
 	if len(dirty) > 0 {
-		err = at.CommitPaths(ctx, settings.CommitTimeout.Duration(), message, dirty)
+		if err := at.CommitPaths(ctx, timeout, message, dirty); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		j.Head, err = j.Repo.Tip(ctx, j.Branch)
-	}
-	if err != nil || len(dirty) > 0 || len(verdict.Exceptions) == 0 {
+	if j.Head, err = j.Repo.Tip(ctx, j.Branch); err != nil || len(dirty) > 0 || len(j.Verdicts[stage].Exceptions) == 0 {
 		return err
 	}
-	if j.Head, err = j.Repo.Commit(ctx, settings.CommitTimeout.Duration(), j.Head+"^{tree}", message, j.Head); err != nil {
+	if j.Head, err = j.Repo.Commit(ctx, timeout, j.Head+"^{tree}", message, j.Head); err != nil {
 		return err
 	}
 	return advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: j.Head})
+}
+
+func staysOut(j *job.Job, file string) bool {
+	users := slices.Contains(j.UserChanges, file) && !slices.Contains(j.Released, file)
+	nestedRepository := strings.HasSuffix(file, "/")
+	return users || nestedRepository || j.Mode == job.Here && project.Matches(ownFiles, file)
+}
+
+var trailers = map[job.ExceptionKind]string{job.TestChanged: "Test-Change: ", job.TestSkipped: "Test-First: skipped, "}
+
+func commitMessage(j *job.Job, stage job.Stage) string {
+	verdict, what := j.Verdicts[stage], string(stage)
+	if j.Attempt != nil {
+		what = string(job.Repairs)
+	}
+	message := fmt.Sprintf("%s: %s\n\n> %s\n\n", what, text.Line(j.Title, 60), text.Line(verdict.Reason, 500))
+	for _, declared := range verdict.Exceptions {
+		message += trailers[declared.Kind] + text.Line(declared.Why, 500) + "\n"
+	}
+	return message
 }
 
 func checkOnBranch(ctx context.Context, j *job.Job) error {

@@ -2,7 +2,6 @@ package branch
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -64,28 +63,36 @@ func Landed(ctx context.Context, repo git.Repo, commit git.Hash, d doc.Document)
 
 // Flipper marks a job's document implemented.
 type Flipper struct {
-	Require []job.Stage // the gates that must have passed on the head
+	Require  []job.Stage // the gates that must have passed on the head, outside a run
+	Verifier job.Stage   // the gate whose PASS lets the flip say "verified"
 }
 
 // Flip commits the new status on the judged head, and changes nothing else.
 func (f Flipper) Flip(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	if err := j.RequirePassed(f.Require); err != nil {
+	if err := pick.If(j.Run != "", j.RequireJudged(), j.RequirePassed(f.Require)); err != nil {
 		return job.Verdict{}, err
 	}
-	if len(j.OpenFindings) > 0 {
-		return job.Say(job.Blocked, "%s must be reworked first: %s", text.Count(len(j.OpenFindings), "finding"), j.OpenFindings[0].Summary), nil
+	if open := j.OpenFindings; len(open) > 0 {
+		return job.Say(job.Blocked, "%s must be reworked first: %s", text.Count(len(open), "finding"), open[0].Summary), nil
 	}
-	document := pick.If(j.Recipe == job.DocumentRecipe, j.Path, "") // a plan may lie outside the repository
+	document := pick.If(j.InGit, j.Path, "") // a plan may lie outside the repository
 	files, err := j.Repo.Objects(ctx, string(j.Head)+":"+document, local+j.Branch)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	if files[1].Hash == j.Head {
-		j.Flip, err = commitFlip(ctx, j, files[0], settings)
-	} else if j.Flip = FlipOn(ctx, j); j.Flip == "" {
-		return job.Say(job.Blocked, "%s has moved since %s was judged", j.Branch, j.Head.Short()).Then("let the gates judge what is there now"), nil
+	flipped := job.Say(job.Pass, "implemented on %s", j.Branch)
+	if files[1].Hash != j.Head {
+		j.Flip = FlipOn(ctx, j)
+		moved := job.Say(job.Blocked, "%s has moved since %s was judged", j.Branch, j.Head.Short()).Then("let the gates judge what is there now")
+		return pick.If(j.Flip != "", flipped, moved), nil
 	}
-	return job.Say(job.Pass, "implemented on %s", j.Branch), err
+	if j.InGit && j.Mode != job.Here {
+		if err := checkUnchanged(ctx, j, settings); err != nil {
+			return job.Verdict{}, err
+		}
+	}
+	j.Flip, err = f.commit(ctx, j, files[0], merger{j.Repo, settings.CommitTimeout.Duration()})
+	return flipped, err
 }
 
 // FlipOn returns the flip that already stands on the job's head as the tip of its branch, or "".
@@ -102,20 +109,29 @@ func FlipOn(ctx context.Context, j *job.Job) git.Hash {
 	return ""
 }
 
-func commitFlip(ctx context.Context, j *job.Job, document git.Object, settings *config.Settings) (git.Hash, error) {
-	subject := "mark " + j.Slug + " implemented (verified + reviewed)"
-	if j.Recipe != job.DocumentRecipe {
-		subject, document.Hash = "complete "+j.Slug+" (every gate passed)", SnapshotOf(j.Document)
+func (f Flipper) subject(j *job.Job) string {
+	if !j.InGit {
+		return "complete " + j.Slug + " (every gate passed)"
 	}
-	message := fmt.Sprintf("%s\n\n%s%s %s\n%s%s\n%s%s\n", subject, documentTrailer, document.Hash, j.Path, judgedTrailer, j.Head, branchTrailer, j.Branch)
+	if verdict := j.Verdicts[f.Verifier]; verdict != nil && verdict.Status == job.Pass {
+		return "mark " + j.Slug + " implemented (verified + reviewed)"
+	}
+	return "mark " + j.Slug + " implemented (not verified by running it)"
+}
+
+func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m merger) (flip git.Hash, err error) {
+	lines := []string{
+		f.subject(j), "",
+		documentTrailer + string(pick.If(j.InGit, document.Hash, SnapshotOf(j.Document))) + " " + j.Path,
+		judgedTrailer + string(j.Head),
+		branchTrailer + j.Branch,
+	}
 	if below := j.Below(); below != "" {
-		message += belowTrailer + below + "\n"
+		lines = append(lines, belowTrailer+below)
 	}
-	var flip git.Hash
+	message := strings.Join(lines, "\n") + "\n"
 	var flipped []byte
-	var err error
-	m := merger{j.Repo, settings.CommitTimeout.Duration()}
-	if j.Recipe != job.DocumentRecipe { // it has no status line, so only the message says that it passed
+	if !j.InGit { // it has no status line, so only the message says that it passed
 		flip, err = j.Repo.Commit(ctx, m.signing, j.Head+"^{tree}", message, j.Head)
 	} else if flipped, err = doc.Flip(j.Path, document.Data); err == nil {
 		flip, err = m.commitFile(ctx, j.Head, j.Path, flipped, message)

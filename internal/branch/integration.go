@@ -64,11 +64,9 @@ func Locate(ctx context.Context, repo git.Repo, overrides config.Overrides, fres
 			return Integration{}, err
 		}
 	}
-	remotes, err := repo.Remotes(ctx)
-	if err != nil {
+	if f.origin, err = hasOrigin(ctx, repo); err != nil {
 		return Integration{}, err
 	}
-	f.origin = slices.ContainsFunc(remotes, func(r git.Remote) bool { return r.Name == "origin" })
 	f.online = f.origin && early.Fetch && freshness == Fetched
 	name := early.IntegrationBranch
 	if name == "" {
@@ -81,6 +79,11 @@ func Locate(ctx context.Context, repo git.Repo, overrides config.Overrides, fres
 		return f.at(ctx, found.IntegrationBranch)
 	}
 	return found, err
+}
+
+func hasOrigin(ctx context.Context, repo git.Repo) (bool, error) {
+	remotes, err := repo.Remotes(ctx)
+	return slices.ContainsFunc(remotes, func(r git.Remote) bool { return r.Name == "origin" }), err
 }
 
 type finder struct {

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"makegood/internal/checkout"
 	"makegood/internal/config"
 	"makegood/internal/disk"
-	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -31,7 +29,7 @@ type opening struct {
 
 // Open gives the job its branch and worktree. If it has them, whatever its base has gained is merged in.
 func Open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	if t := j.Ticket; t != nil && (!t.Claimed || t.Phase.Edits()) {
+	if j.InLabels && (!j.Ticket.Claimed || j.Ticket.Phase.Edits()) {
 		return openForEdits(ctx, j, settings)
 	}
 	verdict, err := open(ctx, j, settings)
@@ -47,7 +45,7 @@ func Sync(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdi
 	verdict, err := open(ctx, j, settings)
 	if c, ok := errors.AsType[*conflict](err); ok {
 		j.Base, j.Unmerged = c.theirs, true
-		j.OpenFindings = append(j.OpenFindings, job.Finding{Severity: job.Major, Source: job.Sync, Lines: 20 * len(c.files), Summary: fmt.Sprintf(
+		j.OpenFindings = append(j.OpenFindings, job.Finding{Severity: job.Major, Source: cmp.Or(j.Stage, "merge"), Lines: 20 * len(c.files), Summary: fmt.Sprintf(
 			"The work that this builds on has changed. Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge.", c.theirs, text.List(c.files))})
 		return job.Say(job.Pass, "%v; a rework will resolve it", c), nil
 	}
@@ -74,11 +72,13 @@ func (o opening) here(ctx context.Context) error {
 		return cmp.Or(err, job.Say(job.Paused, "the checkout is no longer on %s", o.Integration.Branch).Because(job.BranchMissing).Then("git switch %s", text.Quote(o.Integration.Branch)).Err())
 	}
 	tip, err := o.Repo.Tip(ctx, current)
-	if o.Branch, o.Worktree = current, o.Repo.Dir; err == nil {
+	o.Branch, o.Worktree = current, o.Repo.Dir
+	if err == nil {
 		err = o.checkIntact(ctx, tip)
 	}
 	if err == nil && o.fresh {
-		if o.UserChanges, err = o.Repo.Dirty(ctx); slices.Contains(o.UserChanges, o.Path) && o.Recipe == job.DocumentRecipe {
+		o.UserChanges, err = o.Repo.Dirty(ctx)
+		if slices.Contains(o.UserChanges, o.Path) && o.InGit {
 			return fault.Input("commit it first", "%s has uncommitted changes, and MODE=here would have to commit them with the flip", o.Path)
 		}
 	}
@@ -91,6 +91,14 @@ func (o opening) here(ctx context.Context) error {
 }
 
 func (o opening) apart(ctx context.Context) error {
+	if o.fresh && o.InGit {
+		if err := o.takeNewText(ctx); err != nil {
+			return err
+		}
+	}
+	if err := o.Repo.Reconnect(ctx, o.Worktree); err != nil {
+		return err
+	}
 	base, err := o.base(ctx)
 	if err == nil {
 		err = o.catchUp(ctx)
@@ -125,7 +133,7 @@ func (o opening) apart(ctx context.Context) error {
 		}
 		return job.Say(job.Blocked, "%v", failed).Because(job.RedBase).Then("mend that command, or set `setup` in makegood.toml").Err()
 	}
-	if err == nil && o.fresh && o.Recipe != job.DocumentRecipe { // what setup left must not get into the runner's commits
+	if err == nil && o.fresh && !o.InGit { // what setup left must not get into the runner's commits
 		o.UserChanges, err = o.Repo.At(o.Worktree).Dirty(ctx)
 	}
 	return err
@@ -148,70 +156,12 @@ func (o opening) base(ctx context.Context) (base git.Hash, err error) {
 	return o.readDocument(ctx, base)
 }
 
-// readDocument takes the job's document from base. One that the integration
-// branch lacks is brought from the user's checkout, in a commit that becomes the base.
-func (o opening) readDocument(ctx context.Context, base git.Hash) (git.Hash, error) {
-	if o.Recipe != job.DocumentRecipe { // a plan or a task is the snapshot that the run began with
-		return base, nil
-	}
-	copies, err := o.Repo.Objects(ctx, string(base)+":"+o.Path, string(o.Integration.Commit)+":"+o.Path)
-	if err != nil {
-		return "", err
-	}
-	raw := copies[0].Data
-	if copies[1].Hash == "" && o.Mode != job.Here {
-		theirs, err := os.ReadFile(filepath.Join(o.Repo.Dir, o.Path))
-		if err != nil && raw == nil {
-			return "", fault.Input("put it back, or start again with FRESH=1", "%s is not on %s: %w", o.Path, o.Integration.Branch, err)
-		}
-		if err == nil && !slices.Equal(theirs, raw) {
-			raw = theirs
-			if base, err = o.commitFile(ctx, base, o.Path, raw, "add the design "+o.Slug); err != nil {
-				return "", err
-			}
-		}
-	}
-	if text.Decode(raw) != o.Text {
-		o.Document, err = doc.Parse(o.Path, raw)
-	}
-	return base, err
-}
-
 func (m merger) commitFile(ctx context.Context, parent git.Hash, path string, content []byte, message string) (git.Hash, error) {
 	composed, err := m.repo.Compose(ctx, parent, "", []git.Edit{{Path: path, Entry: git.Entry{Mode: "100644"}, Data: content}})
 	if err != nil {
 		return "", err
 	}
 	return m.repo.Commit(ctx, m.signing, composed.Tree, message, parent)
-}
-
-// StampFormat names runs, and branches that are opened outside one.
-const StampFormat = "20060102-150405"
-
-// name settles the branch and worktree, and returns the branch's tip if it exists.
-func (o opening) name(ctx context.Context) (git.Hash, error) {
-	if o.Branch != "" {
-		return o.Repo.Tip(ctx, o.Branch)
-	}
-	run := filepath.Base(cmp.Or(o.Run, time.Now().Format(StampFormat)))
-	o.Branch, o.Worktree = stacked+run+"/"+o.Slug, filepath.Join(checkout.Home(o.Repo), run+"-"+o.Slug)
-	switch o.Mode {
-	case job.Combined:
-		o.Branch, o.Worktree = stacked+run, filepath.Join(checkout.Home(o.Repo), run+"-combined")
-		if o.Recipe == job.PlanRecipe { // its phases are named for their folder
-			o.Branch += "/" + doc.Slug(filepath.Base(filepath.Dir(o.Path))+".md")
-		}
-	case job.Parallel:
-		o.Branch = alone + o.Slug
-		taken, err := o.Repo.Refs(ctx, local+o.Branch, remote+o.Branch)
-		if err != nil || len(taken) == 0 {
-			return "", err
-		}
-		if current, _ := o.Repo.At(o.Worktree).CurrentBranch(ctx); current != o.Branch { // unless an interrupted open made it
-			o.Branch += "-" + run
-		}
-	}
-	return o.Repo.Tip(ctx, o.Branch)
 }
 
 // checkIntact refuses a branch that has lost work which the record counts on.

@@ -46,7 +46,7 @@ func (o opening) ownTicketBranch(ctx context.Context) (tip, pushed git.Hash, err
 
 // catchUp brings a ticket's branch level with its pull request, which people may have pushed to.
 func (o opening) catchUp(ctx context.Context) error {
-	if o.Ticket == nil || !o.fresh {
+	if !o.InLabels || !o.fresh {
 		return nil
 	}
 	tip, pushed, err := o.ownTicketBranch(ctx)

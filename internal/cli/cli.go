@@ -32,7 +32,7 @@ type Tool struct {
 
 type common struct {
 	JQ      string           `name:"jq" placeholder:"EXPR" help:"Print what this jq expression makes of the output."`
-	Config  string           `placeholder:"FILE" help:"Read settings from FILE, not from the committed makegood.toml."`
+	Config  string           `placeholder:"FILE" env:"MAKEGOOD_CONFIG" help:"Read settings from FILE, not from makegood.toml."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
 

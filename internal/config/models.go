@@ -2,17 +2,19 @@ package config
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
 	"makegood/internal/fault"
+	"makegood/internal/pick"
 )
 
-// The only place that names models. They are aliases, so the client picks the current version.
+// The only place that names models. They are aliases, so the client picks the current version. Every plan
+// includes both. Fable is never a default: run without a terminal, it may bill usage credits without asking.
 const (
-	strongest = "fable"
-	second    = "opus"
-	cheaper   = "sonnet"
+	stronger = "opus"
+	cheaper  = "sonnet"
 )
 
 // Client is the program that runs a model.
@@ -47,7 +49,7 @@ func (a Agent) String() string {
 }
 
 // Agent is who plays a role that has this model, or that has none of its own.
-func (a Agents) Agent(model string) Agent { return agentOf(cmp.Or(model, a.besideBuilder(second))) }
+func (a Agents) Agent(model string) Agent { return agentOf(cmp.Or(model, a.besideBuilder(stronger))) }
 
 // besideBuilder keeps a default from needing a client that the user never chose.
 func (a Agents) besideBuilder(claudeModel string) string {
@@ -58,19 +60,14 @@ func (a Agents) besideBuilder(claudeModel string) string {
 }
 
 // Builder is the model that writes the code.
-func (a Agents) Builder() string { return cmp.Or(a.BuildModel, strongest) }
+func (a Agents) Builder() string { return cmp.Or(a.BuildModel, stronger) }
 
 // Reworker is the model that fixes findings.
 func (a Agents) Reworker() string { return cmp.Or(a.ReworkModel, a.Builder()) }
 
 // Reviewer is the model that reviews: by default the best that wrote none of the code.
 func (a Agents) Reviewer() string {
-	for _, model := range []string{second, cheaper} {
-		if !strings.Contains(a.Builder()+" "+a.Reworker(), model) {
-			return cmp.Or(a.ReviewModel, model)
-		}
-	}
-	return cmp.Or(a.ReviewModel, strongest)
+	return cmp.Or(a.ReviewModel, pick.If(strings.Contains(a.Builder()+" "+a.Reworker(), stronger), cheaper, stronger))
 }
 
 // Verifier is the model that carries out a verification plan.
@@ -81,11 +78,35 @@ func (a Agents) Verifier(mechanical bool) string {
 	return cmp.Or(a.VerifyModel, a.Builder())
 }
 
-// Cast is every agent that a run may start, each once.
+// chosenModels gives each model setting that the user has set, by its key.
+func (s *Settings) chosenModels() iter.Seq2[string, string] {
+	return func(yield func(key, model string) bool) {
+		for _, setting := range All() {
+			unused := setting.Key == "verify-model" && !s.RequireVerify
+			if model, _ := setting.in(s).(*string); strings.HasSuffix(setting.Key, "-model") && *model != "" && !unused {
+				if !yield(setting.Key, *model) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// SettingFor names the setting that chose a model.
+func (s *Settings) SettingFor(model string) string {
+	for key, chosen := range s.chosenModels() {
+		if chosen == model {
+			return key
+		}
+	}
+	return pick.If(model == s.Reviewer(), "review-model", "build-model")
+}
+
+// Cast is every agent that a run may start, each once. The defaults of other roles need no further client.
 func (s *Settings) Cast() (cast []Agent) {
-	models := []string{s.Builder(), s.Reworker(), s.Reviewer(), s.InvestigatorModel, s.ChallengerModel, s.PlannerModel}
-	if s.RequireVerify {
-		models = append(models, s.Verifier(true), s.Verifier(false))
+	models := []string{s.Builder(), s.Reviewer()}
+	for _, model := range s.chosenModels() {
+		models = append(models, model)
 	}
 	for _, model := range models {
 		if agent := s.Agent(model); !slices.Contains(cast, agent) {
@@ -101,7 +122,7 @@ func (s *Settings) CheckModels() error {
 	for _, author := range []Agent{agentOf(s.Builder()), agentOf(s.Reworker())} {
 		switch {
 		case author == reviewer:
-			return fault.Input("set review-model (THROUGHLINE_REVIEW_MODEL) to another model, or unset it",
+			return fault.Input("set review-model (THROUGHLINE_REVIEW_MODEL) to a model that writes none of the code",
 				"%s would both write and review the code", reviewer)
 		case author.Client == Codex && reviewer.Client == Codex && (author.Name == "" || reviewer.Name == ""):
 			return fault.Input("name both models, each as codex:MODEL",

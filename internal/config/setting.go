@@ -71,6 +71,11 @@ func (d Setting) in(s *Settings) any {
 
 var switchWords = map[string]string{"yes": "1", "on": "1", "no": "0", "off": "0"}
 
+// ParseSwitch reads the ways in which people write on and off.
+func ParseSwitch(value string) (bool, error) {
+	return strconv.ParseBool(cmp.Or(switchWords[strings.ToLower(value)], value))
+}
+
 func (d Setting) set(s *Settings, values ...string) (err error) {
 	last := values[len(values)-1]
 	switch value := strings.TrimSpace(last); target := d.in(s).(type) {
@@ -81,7 +86,7 @@ func (d Setting) set(s *Settings, values ...string) (err error) {
 	case *[]string:
 		*target = values
 	case *bool:
-		*target, err = strconv.ParseBool(cmp.Or(switchWords[strings.ToLower(value)], value))
+		*target, err = ParseSwitch(value)
 	case *int:
 		*target, err = strconv.Atoi(value)
 	case *float64:

@@ -21,10 +21,15 @@ func Exists(path string) bool {
 }
 
 // Write replaces path with data, creating its folder.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return write(path, data, 0o644) }
+
+// WriteProgram is Write for a file that is to be run.
+func WriteProgram(path string, data []byte) error { return write(path, data, 0o755) }
+
+func write(path string, data []byte, mode fs.FileMode) error {
 	err := os.MkdirAll(filepath.Dir(path), 0o755)
 	if err == nil {
-		err = renameio.WriteFile(path, data, 0o644, renameio.WithTempDir(filepath.Dir(path)))
+		err = renameio.WriteFile(path, data, mode, renameio.WithTempDir(filepath.Dir(path)))
 	}
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)

@@ -37,6 +37,12 @@ func (s Status) Buildable() bool { return s == Draft || s == Ready }
 // Finished reports whether nothing is left to build.
 func (s Status) Finished() bool { return s.Delivered() || slices.Contains(dropped, s) }
 
+// Withdraws reports whether a document that was queued as earlier is no longer wanted with this status.
+func (s Status) Withdraws(earlier Status) bool {
+	stillWanted := s.Buildable() || s == Accepted || s == "approved"
+	return s != earlier && !stillWanted && (s.Finished() || earlier.Buildable())
+}
+
 // Delivered reports whether other documents can rely on this one's work.
 func (s Status) Delivered() bool { return slices.Contains(delivered, s) }
 

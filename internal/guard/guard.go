@@ -10,8 +10,6 @@ package guard
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -20,55 +18,8 @@ import (
 	"time"
 
 	"makegood/internal/disk"
-	"makegood/internal/git"
-	"makegood/internal/job"
 	"makegood/internal/proc"
 )
-
-// The front's lock turns a second run away at once. The keeper's is held until
-// the last process is gone, so a new run waits for it and onlookers can probe it.
-const (
-	frontLock  = "run.lock"
-	keeperLock = "alive.lock"
-)
-
-// Busy reports whether a guarded command is running, or still being swept up.
-func Busy(repo git.Repo) bool { return disk.Held(repo.Private(keeperLock)) }
-
-// Wait returns once no guarded command is running.
-func Wait(ctx context.Context, repo git.Repo) error {
-	return disk.AwaitFree(ctx, repo.Private(keeperLock))
-}
-
-// Guard is the repository's lock, held.
-type Guard struct{ front, keeper *os.File }
-
-// Take takes the lock, or says who has it.
-func Take(ctx context.Context, repo git.Repo) (*Guard, error) {
-	front, err := disk.TryLock(ctx, repo.Private(frontLock))
-	if errors.Is(err, disk.ErrLocked) {
-		pid, _ := os.ReadFile(repo.Private(frontLock))
-		holder := strings.TrimSpace(string(pid))
-		return nil, job.Say(job.Paused, "another run is going in this repository (pid %s)", holder).
-			Then("watch it with `run-state status --follow`, or stop it with `kill %s`", holder).Err()
-	}
-	if err != nil {
-		return nil, err
-	}
-	g := &Guard{front: front}
-	if err = g.sign(os.Getpid()); err == nil {
-		g.keeper, err = disk.Lock(ctx, repo.Private(keeperLock))
-	}
-	return g, err
-}
-
-func (g *Guard) sign(pid int) error {
-	_, err := g.front.WriteAt(fmt.Appendf(nil, "%-10d\n", pid), 0)
-	return err
-}
-
-// Inherit is the lock that Detach handed to this process.
-func Inherit() *Guard { return &Guard{inherited(3), inherited(4)} }
 
 func inherited(fd int) *os.File {
 	syscall.CloseOnExec(fd) // a daemon that inherited a lock would hold it for ever
@@ -88,11 +39,12 @@ func (g *Guard) Run(ctx context.Context, cmd proc.Cmd) (int, error) {
 	}
 	defer lifeline.Close()
 	defer theirs.Close()
-	if cmd.Args, err = self("--keep", cmd.Args); err != nil {
+	if cmd.Args, err = self("--keep="+g.repo.Private(witnessFile), cmd.Args); err != nil {
 		return 0, err
 	}
 	proc.AdoptOrphans()
-	cmd.Files, cmd.Apart, cmd.Stderr = []*os.File{theirs, g.keeper}, proc.OwnSession, os.Stderr
+	cmd.Files = []*os.File{theirs, g.keeper, g.lease}
+	cmd.Apart, cmd.Stderr = proc.OwnSession, os.Stderr
 	keeper, err := cmd.Start(context.WithoutCancel(ctx))
 	if err != nil {
 		return 0, err
@@ -110,12 +62,21 @@ func statusOf(err error) (int, error) {
 	return 0, err
 }
 
-// Prepare runs a line of shell, and returns the folder that it prints last.
+// Prepare runs a line of shell, and takes the lease on the folder that it prints last.
 func (g *Guard) Prepare(ctx context.Context, line string) (dir string, status int, err error) {
+	preparing, err := disk.Lock(ctx, g.repo.Private(preparingLock))
+	if err != nil {
+		return "", 0, err
+	}
+	defer preparing.Close()
 	var out bytes.Buffer
 	status, err = g.Run(ctx, proc.Cmd{Args: proc.Sh(line), Stdin: os.Stdin, Stdout: &out})
 	printed := strings.TrimSuffix(out.String(), "\n")
-	return printed[strings.LastIndexByte(printed, '\n')+1:], status, err
+	dir = printed[strings.LastIndexByte(printed, '\n')+1:]
+	if err == nil && status == 0 && dir != "" {
+		g.lease, err = disk.Lock(ctx, filepath.Join(dir, leaseFile))
+	}
+	return dir, status, err
 }
 
 // Detach hands the lock to a front that has no terminal, and returns its pid and log.
@@ -126,10 +87,11 @@ func (g *Guard) Detach(ctx context.Context, args []string, dir, logDir string) (
 		return 0, "", err
 	}
 	defer out.Close()
-	if args, err = self("--detached", args); err != nil {
+	if args, err = self("--detached="+g.repo.Common, args); err != nil {
 		return 0, "", err
 	}
-	cmd := proc.Cmd{Args: args, Dir: dir, Stdout: out, Stderr: out, Files: []*os.File{g.front, g.keeper}, Apart: proc.OwnSession}
+	locks := []*os.File{g.front, g.keeper, g.lease}
+	cmd := proc.Cmd{Args: args, Dir: dir, Stdout: out, Stderr: out, Files: locks, Apart: proc.OwnSession}
 	front, err := cmd.Start(context.WithoutCancel(ctx))
 	if err != nil {
 		return 0, "", err
@@ -138,12 +100,19 @@ func (g *Guard) Detach(ctx context.Context, args []string, dir, logDir string) (
 }
 
 // Keep is the keeper. It runs the command until that ends, or the front does.
-func Keep(ctx context.Context, args []string) (int, error) {
-	lifeline, lock := inherited(3), inherited(4)
+func Keep(ctx context.Context, witnessPath string, args []string) (int, error) {
+	lifeline, lock, lease := inherited(3), inherited(4), inherited(5)
 	defer lock.Close()
+	defer lease.Close()
+	witness, err := leaveWitness(ctx, witnessPath)
+	if err != nil {
+		return 0, err
+	}
+	defer os.Remove(witnessPath)
 	proc.AdoptOrphans()
 	defer proc.Sweep(os.Getpid())
-	command, err := proc.Cmd{Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Start(context.WithoutCancel(ctx))
+	cmd := proc.Cmd{Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Files: witness}
+	command, err := cmd.Start(context.WithoutCancel(ctx))
 	if err != nil {
 		return 0, err
 	}

@@ -23,125 +23,11 @@ type Job struct {
 	Verdicts map[Stage]*Verdict `json:"verdicts,omitempty"`
 	Judged   string             `json:"judged,omitempty"`   // the range on which make has seen every gate pass
 	Recorded []Stage            `json:"recorded,omitempty"` // verdicts that the run record already holds
+	Stage    Stage              `json:"stage,omitempty"`    // the one that make has asked for
+	Fixing   bool               `json:"fixing,omitempty"`   // that stage makes, or takes back, the attempt
 
 	foreign map[string]json.RawMessage
 }
-
-// Place says where a job is built.
-type Place struct {
-	Options
-	Repo        git.Repo  `json:"repo,omitzero"`
-	Run         string    `json:"run,omitempty"` // the run's folder, if the job is part of one
-	Mode        Mode      `json:"mode,omitempty"`
-	Pace        Pace      `json:"pace,omitempty"`
-	Integration git.Ref   `json:"integration,omitzero"`
-	After       string    `json:"after,omitempty"`      // the slug of its predecessor in this queue
-	Predecessor git.Ref   `json:"predecessor,omitzero"` // its work, once that is ready to build on
-	Onto        []git.Ref `json:"onto,omitempty"`       // unmerged builds of earlier runs to build on
-	Branch      string    `json:"branch,omitempty"`
-	Worktree    string    `json:"worktree,omitempty"`
-	Base        git.Hash  `json:"base,omitempty"`
-	Head        git.Hash  `json:"head,omitempty"`
-	Flip        git.Hash  `json:"flip,omitempty"`
-	PullRequest string    `json:"pr_url,omitempty"`
-	Published   bool      `json:"published,omitempty"` // or found to have nowhere to go
-	Shipped     bool      `json:"shipped,omitempty"`
-	Ticket      *Ticket   `json:"ticket,omitempty"`
-	UserChanges []string  `json:"users_changes,omitempty"` // files that the user had changed, in mode "here"
-}
-
-// Progress is what earlier stages hand on to later ones.
-type Progress struct {
-	Handoff
-	Built        bool      `json:"built,omitempty"`
-	Cleared      []Cleared `json:"cleared_step_log,omitempty"`
-	Blocks       []Block   `json:"step_block_log,omitempty"`
-	Announced    *Step     `json:"announced,omitempty"` // steps that the builder finished and nobody has judged
-	Waivers      []Waiver  `json:"waivers,omitempty"`
-	Authors      []string  `json:"authors,omitempty"`  // models that wrote the code, as the client named them
-	OpenFindings []Finding `json:"owed,omitempty"`     // halting findings that no gate will raise again
-	Fixed        []Finding `json:"fixed,omitempty"`    // what reworks were told to fix since the last review
-	Unmerged     bool      `json:"unmerged,omitempty"` // the base conflicts with the branch, which a rework must resolve
-	Lessons      []Lesson  `json:"lessons,omitempty"`
-	LastReview   *Verdict  `json:"last_review,omitempty"`
-}
-
-// Step is one or more steps, and the commits From..Commit that hold them.
-type Step struct {
-	First   int      `json:"first"`
-	Last    int      `json:"last"`
-	From    git.Hash `json:"from"`
-	Commit  git.Hash `json:"commit"`
-	JobBase git.Hash `json:"job_base"`
-}
-
-// Cleared is a step that passed its review.
-type Cleared struct {
-	Step int      `json:"step_id"`
-	Base git.Hash `json:"base_sha"`
-	Head git.Hash `json:"head_sha"`
-}
-
-// Block is a step that was sent back.
-type Block struct {
-	Step     int       `json:"step_id"`
-	Head     git.Hash  `json:"head_sha"`
-	Reason   string    `json:"summary"`
-	Findings []Finding `json:"findings,omitempty"`
-	Forgiven bool      `json:"forgiven,omitempty"` // no longer counts against the budget
-}
-
-// Waiver is a builder's word that the work up to Commit needs no failing test.
-type Waiver struct {
-	Commit git.Hash `json:"commit"`
-	Why    string   `json:"why"`
-}
-
-// Lesson is an accepted learning that fits the job's files.
-type Lesson struct {
-	ID      string `json:"id"`
-	Class   string `json:"class"`
-	Summary string `json:"summary"`
-}
-
-// Attempt is one rework: what it is to fix, starting from which commit.
-type Attempt struct {
-	Number   int       `json:"number"`
-	From     git.Hash  `json:"from"`
-	Findings []Finding `json:"findings"`
-}
-
-// CitedLines is how many lines the findings say that their fixes will change.
-func (a Attempt) CitedLines() int {
-	cited := 0
-	for _, finding := range a.Findings {
-		cited += finding.Lines
-	}
-	return cited
-}
-
-// Mode says how the jobs of a queue share branches.
-type Mode string
-
-// The modes.
-const (
-	Sequential Mode = "sequential"
-	Combined   Mode = "combined"
-	Parallel   Mode = "parallel"
-	Here       Mode = "here"
-)
-
-// SharesBranch reports whether all jobs are built on one branch.
-func (m Mode) SharesBranch() bool { return m == Combined || m == Here }
-
-// Pace says whether a builder waits for its judges.
-type Pace string
-
-// The paces.
-const (
-	Lockstep Pace = "lockstep"
-	Ahead    Pace = "ahead"
-)
 
 // Trusted is the commit whose document, settings and commands hold. No builder of this job wrote it.
 func (j *Job) Trusted() git.Hash {
@@ -151,43 +37,12 @@ func (j *Job) Trusted() git.Hash {
 	return j.Base
 }
 
-// Below is the branch that the job's own is stacked on, or "" if that is the integration branch.
-func (p Place) Below() string {
-	for _, ref := range append([]git.Ref{p.Predecessor}, p.Onto...) {
-		if ref.Branch != "" && ref.Branch != p.Branch {
-			return ref.Branch
-		}
-	}
-	return ""
-}
-
 // ForSteps narrows a copy of the job to steps that are waiting to be judged.
 func (j *Job) ForSteps(step Step) *Job {
 	narrowed := *j
 	narrowed.Step, narrowed.Base, narrowed.Head = &step, step.From, step.Commit
-	narrowed.Verdicts, narrowed.Recorded = nil, nil
+	narrowed.Verdicts, narrowed.Recorded, narrowed.Judged = nil, nil, ""
 	return &narrowed
-}
-
-// NextStep is the first step that is not cleared.
-func (p Progress) NextStep() int {
-	next := 1
-	for _, cleared := range p.Cleared {
-		next = max(next, cleared.Step+1)
-	}
-	return next
-}
-
-// NoteStep adds the outcome of a narrowed job to the progress.
-func (p *Progress) NoteStep(judged *Job) {
-	switch verdict := judged.Stopper(); {
-	case verdict == nil:
-		for id := judged.Step.First; id <= judged.Step.Last; id++ {
-			p.Cleared = append(p.Cleared, Cleared{id, judged.Base, judged.Head})
-		}
-	case verdict.Reworkable():
-		p.Blocks = append(p.Blocks, Block{Step: judged.Step.First, Head: judged.Head, Reason: verdict.Reason, Findings: judged.Halting()})
-	}
 }
 
 // Range names the commits that a verdict is about.
@@ -207,12 +62,14 @@ func (j *Job) Add(stage Stage, verdict Verdict) {
 	j.Recorded = slices.DeleteFunc(j.Recorded, func(recorded Stage) bool { return recorded == stage })
 }
 
-// Stages lists the stages that have a verdict, in the order of the pipeline.
+// Stages lists the stages that have a verdict, in the order that they began.
 func (j *Job) Stages() (stages []Stage) {
 	for stage := range j.Verdicts {
 		stages = append(stages, stage)
 	}
-	slices.SortFunc(stages, func(a, b Stage) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(a, b)) })
+	slices.SortFunc(stages, func(a, b Stage) int {
+		return cmp.Or(cmp.Compare(j.Verdicts[a].Started, j.Verdicts[b].Started), cmp.Compare(a, b))
+	})
 	return stages
 }
 

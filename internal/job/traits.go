@@ -1,5 +1,11 @@
 package job
 
+// Making is how a job is made: by which make file, and with which traits.
+type Making struct {
+	Recipe Recipe `json:"recipe,omitempty"`
+	Traits `json:"traits,omitzero"`
+}
+
 // Traits say how a recipe's jobs differ. Code asks for a trait, never for a recipe's name.
 type Traits struct {
 	InGit          bool   `json:"in_git,omitempty"`          // the document has a status line, and can be revised on the base
@@ -32,9 +38,12 @@ var firstRecipes = map[Recipe]Traits{
 	"ticket": {InLabels: true, Budget: Reworks},
 }
 
+// MakingOf gives the traits of one of those.
+func MakingOf(recipe Recipe) Making { return Making{recipe, firstRecipes[recipe]} }
+
 // FillTraits gives a job that names only its recipe the traits of that.
-func (o *Options) FillTraits() {
-	if o.Traits == (Traits{}) {
-		o.Traits = firstRecipes[o.Recipe]
+func (m *Making) FillTraits() {
+	if m.Traits == (Traits{}) {
+		m.Traits = firstRecipes[m.Recipe]
 	}
 }

@@ -18,6 +18,14 @@ type entry struct {
 // End ends pid and its descendants, whatever groups and sessions they moved to.
 func End(pid int) { end(map[int]bool{pid: true}, 0) }
 
+// EndSession ends what is left of a session whose leader has died. While any of it is left, no new process gets that number.
+func EndSession(session int) {
+	reused := slices.ContainsFunc(table(), func(p entry) bool { return p.pid == session && !p.zombie })
+	if !reused {
+		end(map[int]bool{}, session)
+	}
+}
+
 // Sweep ends every descendant of this process and, unless it is 0, every member of the session.
 func Sweep(session int) {
 	if mayHaveDescendants() {
@@ -41,7 +49,7 @@ func end(known map[int]bool, session int) {
 	near := func(p entry) bool { return p.group == syscall.Getpgrp() || p.group == session }
 	for _, p := range frozen {
 		switch {
-		case p.name == "git" || strings.HasPrefix(p.name, "git-"): // they get the grace period to finish, so that nothing is left locked or half updated
+		case p.name == "git" || strings.HasPrefix(p.name, "git-"): // given the grace period, they leave nothing locked or half updated
 		case isMake(p.name) && near(p): // given time, it would delete the verdict that a recipe has just written
 			_ = syscall.Kill(p.pid, syscall.SIGKILL)
 		default:

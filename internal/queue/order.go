@@ -1,8 +1,6 @@
 package queue
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +8,6 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
-	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -164,25 +161,6 @@ func (q *Queue) chains(order []*Entry, needs map[*Entry][]*Entry) []int {
 		root(i)
 	}
 	return labels
-}
-
-var target = text.Pattern(`^[\pL\pN_.-]+$`)
-
-// Graph is the jobs and the edges between them, as a make include. What an edge means is up to the recipe.
-func Graph(jobs []*job.Job) (string, error) {
-	var slugs, stacked, edges []string
-	for _, j := range jobs {
-		if !target().MatchString(j.Slug) || !target().MatchString(cmp.Or(j.After, j.Slug)) {
-			return "", fault.Input("pipe in the jobs that tdd-queue prints", "%q cannot name a make target", strings.TrimSpace(j.After+" "+j.Slug))
-		}
-		if slugs = append(slugs, j.Slug); j.After != "" {
-			stacked, edges = append(stacked, j.Slug), append(edges, fmt.Sprintf("$(call stack,%s,%s)", j.After, j.Slug))
-		}
-	}
-	last := jobs[len(jobs)-1]
-	return fmt.Sprintf("recipe := %s\nmode := %s\npace := %s\nroute := %s\nship := %s\njobs := %s\nstacked := %s\nedges = %s\n",
-		cmp.Or(last.Recipe, "tdd"), last.Mode, last.Pace, last.Route, pick.If(last.Ship, "yes", ""),
-		strings.Join(slugs, " "), strings.Join(stacked, " "), strings.Join(edges, " \\\n\t")), nil
 }
 
 // Chain is documents that must be built together, on one machine.

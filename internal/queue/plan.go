@@ -41,7 +41,7 @@ func Plan(ctx context.Context, on branch.Integration, here bool, request PlanReq
 	if request.StartPhase < 0 || request.StartPhase > len(files) {
 		return nil, nil, fault.Input(fmt.Sprintf("choose from 1 to %d", len(files)), "there is no phase %d", request.StartPhase)
 	}
-	options := job.Options{Recipe: job.PlanRecipe, SkipRefactor: request.SkipRefactor}
+	options := job.Options{Making: job.MakingOf("plan"), SkipRefactor: request.SkipRefactor}
 	for _, file := range background {
 		raw, err := readSmall(file)
 		if err != nil {

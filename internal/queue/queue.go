@@ -217,5 +217,8 @@ func (q *Queue) Remarks() (remarks []string) {
 }
 
 func (q *Queue) job(e *Entry) *job.Job {
-	return &job.Job{Document: e.Document, Place: job.Place{Repo: q.Repo, Mode: cmp.Or(q.Mode, job.Sequential), Pace: cmp.Or(q.Pace, job.Lockstep), Integration: q.Ref}}
+	j := &job.Job{Document: e.Document, Place: job.Place{Repo: q.Repo, Integration: q.Ref, Tracked: e.blob != ""}}
+	j.Mode, j.Pace = cmp.Or(q.Mode, job.Sequential), cmp.Or(q.Pace, job.Lockstep)
+	j.FillTraits()
+	return j
 }

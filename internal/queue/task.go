@@ -33,7 +33,7 @@ func Task(on branch.Integration, here bool, task, route string) (*job.Job, error
 		return nil, fault.Input("say what to do: TASK='...'", "the task has no words")
 	}
 	j.Title, j.Slug = text.Line(first, 72), doc.Slug(strings.TrimSuffix(text.Clip(strings.Join(words[:min(len(words), 6)], "-"), 40), "…")+".md")
-	j.Recipe, j.Mode, j.Route = job.TaskRecipe, job.Sequential, routeOf(j.Text)
+	j.Making, j.Mode, j.Route = job.MakingOf("task"), job.Sequential, routeOf(j.Text)
 	if route != "" {
 		routes := map[string]job.Route{"trivial": job.Trivial, "clear-prd": job.ClearPRD, "standard": job.Standard}
 		if j.Route = routes[strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(route))]; j.Route == "" {

@@ -1,10 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"makegood/internal/job"
 	"makegood/internal/pick"
@@ -26,20 +25,21 @@ const (
 // Facts is all that a decision rests on.
 type Facts struct {
 	Halted       bool
-	Attempt      bool        // a rework is open
-	Rejected     bool        // and it overran its scope
-	Unmerged     bool        // the base conflicts with the branch
-	Failed       []job.Stage // gates that failed on the head
-	Judged       bool        // every gate passed on the head
-	OpenFindings int         // findings that no gate will raise
-	Stuck        bool        // the last rework did not lower the number of blockers, in a recipe that stops for that
+	Attempt      bool      // a rework is open
+	Rejected     bool      // and it overran its scope
+	Unmerged     bool      // the base conflicts with the branch
+	Failed       bool      // a gate failed on the head
+	Lasting      job.Cause // what to call that failure if no rework mends it
+	Judged       bool      // every gate passed on the head
+	OpenFindings int       // findings that no gate will raise
+	Stuck        bool      // the last rework did not lower the number of blockers, in a recipe that stops for that
 	Spent        int
 	Budget       int
 }
 
 // Decide is the whole policy of the rework loop. A cause comes with a Stop that is not yet recorded.
 func Decide(f Facts) (Action, job.Cause) {
-	switch wrong := len(f.Failed) > 0 || f.Unmerged; {
+	switch wrong := f.Failed || f.Unmerged; {
 	case f.Rejected:
 		return Discard, ""
 	case f.Halted:
@@ -54,10 +54,8 @@ func Decide(f Facts) (Action, job.Cause) {
 		return Stop, job.Stuck
 	case f.Spent < f.Budget:
 		return Fix, ""
-	case slices.ContainsFunc(f.Failed, func(gate job.Stage) bool { return strings.HasPrefix(string(gate), string(job.Checks)) }):
-		return Stop, job.RedChecks
 	}
-	return Stop, job.BudgetExhausted
+	return Stop, cmp.Or(f.Lasting, job.BudgetExhausted)
 }
 
 // Decision is an action and the commits that it is about.
@@ -71,56 +69,65 @@ type Decision struct {
 
 // Goal is the decision as arguments for make.
 func (d Decision) Goal() string {
-	return fmt.Sprintf("%s at=%s/%s checkpoint=%s announced=%s", d.Action, d.Slug, d.Range, d.Checkpoint, pick.If(d.Announced, "yes", ""))
+	announced := pick.If(d.Announced, "yes", "")
+	return fmt.Sprintf("%s at=%s/%s checkpoint=%s announced=%s", d.Action, d.Slug, d.Range, d.Checkpoint, announced)
 }
 
 // Next decides for one job, and records the halt if that is the decision.
 func (r *Run) Next(ctx context.Context, slug string) (decision Decision, _ *Entry, err error) {
-	e, err := r.update(ctx, slug, func(e *Entry) error {
+	e, err := r.Update(ctx, slug, func(e *Entry) error {
 		j, err := r.Job(e)
 		if err != nil {
 			return err
 		}
-		facts := Facts{
-			Halted: e.Halted(), Attempt: e.Attempt != nil, Rejected: e.Rejected, Unmerged: e.Unmerged,
-			Failed: slices.DeleteFunc(j.Stages(), func(stage job.Stage) bool { return j.Verdicts[stage].Status != job.Fail }),
-			Judged: r.judged(e), OpenFindings: len(e.OpenFindings), Spent: e.spent(), Budget: r.Config.Rework.Max,
-		}
-		open := append(j.Halting(), e.OpenFindings...)
-		// A count from the checks says nothing about one from the evaluator.
-		if n := len(e.Reworks); e.Recipe == job.TaskRecipe && facts.Spent > 0 && len(open) > 0 {
-			facts.Stuck = !e.Reworks[n-1].Asked() && e.Reworks[n-1].Gate == string(open[0].Source) && len(open) >= e.Reworks[n-1].Blockers
-		}
+		facts := r.facts(e, j)
 		action, cause := Decide(facts)
 		decision = Decision{action, slug, e.rangeName(), e.Checkpoint, e.Announced != nil}
 		if cause != "" {
-			return r.halt(ctx, e, open[0].Source, job.Say(job.Fail, "%s %s: %s", text.Count(len(open), "blocker"), effort(e, cause), open[0].Summary).Because(cause))
+			open := append(j.Halting(), e.OpenFindings...)
+			verdict := job.Say(job.Fail, "%s %s: %s", text.Count(len(open), "blocker"), effort(e, cause), open[0].Summary)
+			return r.Halt(ctx, e, open[0].Source, verdict.Because(cause))
 		}
-		// Make was asked for exactly this and nothing came of it, so a tool crashed or could not write.
-		if state := text.Digest(fmt.Sprint(decision, facts, len(e.Reworks))); action != Stop && action != Flip {
-			if state == e.Decided {
-				decision.Action = Stop
-				return r.halt(ctx, e, e.Stage, r.noVerdict(e))
-			}
-			e.Decided = state
+		if action == Stop || action == Flip {
+			return nil
 		}
+		state := text.Digest(fmt.Sprint(decision, facts, len(e.Reworks)))
+		if state == e.Decided { // make was asked for exactly this and nothing came of it, so a tool crashed or could not write
+			decision.Action = Stop
+			return r.Halt(ctx, e, e.Stage, r.NoVerdict(e))
+		}
+		e.Decided = state
 		return nil
 	})
 	return decision, e, err
+}
+
+func (r *Run) facts(e *Entry, j *job.Job) Facts {
+	facts := Facts{
+		Halted: e.Halted(), Attempt: e.Attempt != nil, Rejected: e.Rejected, Unmerged: e.Unmerged,
+		Judged: j.Judged != "", OpenFindings: len(e.OpenFindings), Spent: e.Spent(), Budget: r.Config.Rework.Max,
+	}
+	for _, gate := range j.Gates() {
+		if verdict := j.Verdicts[gate]; verdict.Status == job.Fail {
+			facts.Failed, facts.Lasting = true, cmp.Or(facts.Lasting, verdict.Lasting)
+		}
+	}
+	if open := append(j.Halting(), e.OpenFindings...); e.StopsIfStuck && facts.Spent > 0 && len(open) > 0 {
+		// A count from the checks says nothing about one from the evaluator.
+		last := e.Reworks[len(e.Reworks)-1]
+		facts.Stuck = last.Outcome != Asked && last.Gate == string(open[0].Source) && blockers(j) >= last.Blockers
+	}
+	return facts
 }
 
 func effort(e *Entry, cause job.Cause) string {
 	switch {
 	case cause == job.Stuck:
 		return "left, and no fewer than a round earlier, so the generator is stuck"
-	case e.Recipe == job.TaskRecipe:
-		return "left after " + text.Count(e.spent()+1, "round")
-	case e.Recipe == job.PlanRecipe:
-		return fmt.Sprintf("left after %s and %s", e.Checkpoint, text.Count(e.spent(), "repair"))
+	case e.Budget == job.Rounds: // the first round is no fix
+		return "left after " + text.Count(e.Spent()+1, string(e.Budget))
+	case e.Checkpoint != "":
+		return fmt.Sprintf("left after %s and %s", e.Checkpoint, text.Count(e.Spent(), string(e.Budget)))
 	}
-	return "left after " + text.Count(e.spent(), "rework")
-}
-
-func (r *Run) noVerdict(e *Entry) job.Verdict {
-	return job.Say(job.Blocked, "the stage %s ended without a verdict", e.Stage).Then("read what it printed, and %s", r.Path("make.log"))
+	return "left after " + text.Count(e.Spent(), string(e.Budget))
 }

@@ -19,7 +19,6 @@ func TestMain(m *testing.M) {
 }
 
 func TestDecide(t *testing.T) {
-	review, checks := []job.Stage{job.Review}, []job.Stage{job.Checks}
 	for name, c := range map[string]struct {
 		facts  Facts
 		action Action
@@ -29,18 +28,18 @@ func TestDecide(t *testing.T) {
 		"a head that passed is flipped":          {Facts{Judged: true, Budget: 3}, Flip, ""},
 		"the last attempt is still judged":       {Facts{Spent: 3, Budget: 3}, Judge, ""},
 		"the last attempt may still be flipped":  {Facts{Judged: true, Spent: 3, Budget: 3}, Flip, ""},
-		"a failed gate is reworked":              {Facts{Failed: review, Spent: 2, Budget: 3}, Fix, ""},
+		"a failed gate is reworked":              {Facts{Failed: true, Spent: 2, Budget: 3}, Fix, ""},
 		"an owed finding waits for the gates":    {Facts{OpenFindings: 1, Budget: 3}, Judge, ""},
 		"an owed finding holds up the flip":      {Facts{Judged: true, OpenFindings: 1, Budget: 3}, Fix, ""},
 		"a conflict is reworked before any gate": {Facts{Unmerged: true, OpenFindings: 1, Budget: 3}, Fix, ""},
-		"an attempt that was paid for goes on":   {Facts{Attempt: true, Failed: review, Spent: 3, Budget: 3}, Fix, ""},
+		"an attempt that was paid for goes on":   {Facts{Attempt: true, Failed: true, Spent: 3, Budget: 3}, Fix, ""},
 		"a halt stops an open attempt":           {Facts{Halted: true, Attempt: true, Budget: 3}, Stop, ""},
 		"a halt stops a head that passed":        {Facts{Halted: true, Judged: true, Budget: 3}, Stop, ""},
 		"a rejected attempt goes, halt or not":   {Facts{Halted: true, Attempt: true, Rejected: true}, Discard, ""},
-		"the budget is spent on a review":        {Facts{Failed: review, Spent: 3, Budget: 3}, Stop, job.BudgetExhausted},
-		"the budget is spent on red checks":      {Facts{Failed: checks, Spent: 3, Budget: 3}, Stop, job.RedChecks},
-		"the budget was lowered since":           {Facts{Failed: review, Spent: 3, Budget: 1}, Stop, job.BudgetExhausted},
-		"blockers that do not fall end it early": {Facts{Failed: review, Stuck: true, Spent: 1, Budget: 3}, Stop, job.Stuck},
+		"the budget is spent on a review":        {Facts{Failed: true, Spent: 3, Budget: 3}, Stop, job.BudgetExhausted},
+		"the budget is spent on red checks":      {Facts{Failed: true, Lasting: job.RedChecks, Spent: 3, Budget: 3}, Stop, job.RedChecks},
+		"the budget was lowered since":           {Facts{Failed: true, Spent: 3, Budget: 1}, Stop, job.BudgetExhausted},
+		"blockers that do not fall end it early": {Facts{Failed: true, Stuck: true, Spent: 1, Budget: 3}, Stop, job.Stuck},
 		"there is no budget":                     {Facts{Judged: true, OpenFindings: 1}, Stop, job.BudgetExhausted},
 	} {
 		if action, cause := Decide(c.facts); action != c.action || cause != c.cause {
@@ -49,7 +48,7 @@ func TestDecide(t *testing.T) {
 	}
 }
 
-var failures = rapid.SliceOfN(rapid.SampledFrom([]job.Stage{job.Scope, job.Checks, job.TestFirst, job.Verify, job.Review}), 0, 2)
+var failures = rapid.Bool()
 
 func TestOnlyACleanHeadIsFlipped(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -59,7 +58,7 @@ func TestOnlyACleanHeadIsFlipped(t *testing.T) {
 			Failed: failures.Draw(t, "failed"), Judged: !seldom("unjudged"), OpenFindings: rapid.IntRange(0, 1).Draw(t, "owed"),
 			Spent: rapid.IntRange(0, 4).Draw(t, "spent"), Budget: rapid.IntRange(0, 4).Draw(t, "budget"),
 		}
-		clean := f.Judged && len(f.Failed)+f.OpenFindings == 0 && !f.Halted && !f.Attempt && !f.Rejected && !f.Unmerged
+		clean := f.Judged && !f.Failed && f.OpenFindings == 0 && !f.Halted && !f.Attempt && !f.Rejected && !f.Unmerged
 		if action, _ := Decide(f); clean != (action == Flip) {
 			t.Fatalf("%+v gives %s", f, action)
 		}
@@ -74,14 +73,14 @@ func TestTheLoopEnds(t *testing.T) {
 			switch action, cause := Decide(f); action {
 			case Judge:
 				f.Failed = failures.Draw(t, "failed")
-				f.Judged = len(f.Failed) == 0
+				f.Judged = !f.Failed
 			case Fix:
 				if f.Spent++; f.Spent > f.Budget {
 					t.Fatalf("attempt %d of %d", f.Spent, f.Budget)
 				}
 				switch rapid.SampledFrom([]string{"shipped", "empty", "rejected"}).Draw(t, "attempt") {
 				case "shipped":
-					f.Failed, f.Judged, f.OpenFindings = nil, false, 0
+					f.Failed, f.Judged, f.OpenFindings = false, false, 0
 				case "rejected":
 					f.Attempt, f.Rejected, f.Halted = true, true, true
 				}
@@ -102,9 +101,9 @@ func TestTheLoopEnds(t *testing.T) {
 
 // Retrying these unasked would hide a build that really fails.
 func TestRecoverableCauses(t *testing.T) {
-	for _, failed := range []job.Stage{job.Checks, job.Review} {
-		if _, cause := Decide(Facts{Failed: []job.Stage{failed}}); policyOf(cause).way != RecoverOnly {
-			t.Errorf("a budget spent on %s can be got past without RECOVER=1", failed)
+	for _, lasting := range []job.Cause{job.RedChecks, ""} {
+		if _, cause := Decide(Facts{Failed: true, Lasting: lasting}); PolicyOf(cause).Way != RecoverOnly {
+			t.Errorf("a budget spent on %s can be got past without RECOVER=1", lasting)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -42,7 +43,9 @@ type Entry struct {
 	job.Progress
 	Halt
 
-	Passed   []job.Stage    `json:"gates_completed,omitempty"` // on the current head
+	Passed   []job.Stage    `json:"gates_completed,omitempty"`  // on the current head
+	Made     []job.Stage    `json:"stages_completed,omitempty"` // the other stages that have their file
+	Running  []job.Stage    `json:"running,omitempty"`
 	Attempt  *job.Attempt   `json:"attempt,omitempty"`
 	Rejected bool           `json:"attempt_rejected,omitempty"`
 	Attempts map[string]int `json:"rework_attempts,omitempty"`
@@ -62,21 +65,6 @@ type Halt struct {
 // Halted reports whether the job has stopped short.
 func (h Halt) Halted() bool { return h.Cause != "" }
 
-// Rework is one attempt.
-type Rework struct {
-	Attempt    int      `json:"attempt"`
-	Gate       string   `json:"gate"`
-	Model      string   `json:"model,omitempty"`
-	Tokens     int      `json:"token_spend"`
-	USD        float64  `json:"usd"`
-	StartedAt  int64    `json:"started_at"`
-	FinishedAt int64    `json:"finished_at,omitempty"`
-	Finding    string   `json:"finding_ref"`
-	Blockers   int      `json:"blockers"`
-	Head       git.Hash `json:"head_sha,omitempty"`
-	Outcome    string   `json:"outcome,omitempty"` // shipped, empty-diff, halted or rejected:<cause>
-}
-
 // Logged is a finding with the review that raised it.
 type Logged struct {
 	job.Finding
@@ -84,44 +72,49 @@ type Logged struct {
 	AddressedBy git.Hash `json:"addressed_by_sha,omitempty"`
 }
 
-// All reworks of a design document share one budget, kept under this key.
-const budgetKey = "review:1"
-
-// A plan has a budget for each checkpoint.
-func (e *Entry) budget() string { return cmp.Or(string(e.Checkpoint), budgetKey) }
-
-func (e *Entry) spent() int { return e.Attempts[e.budget()] }
-
-func (e *Entry) spend(attempts int) {
-	if e.Attempts == nil {
-		e.Attempts = map[string]int{}
-	}
-	e.Attempts[e.budget()] = attempts
-}
-
 func (e *Entry) rangeName() string { return job.Range(e.Base, e.Head) }
 
 // Complete reports whether nothing is left to do for the job.
 func (e *Entry) Complete() bool {
-	return e.Status == Done && e.Published && e.Shipped == e.Ship && !e.follows()
+	return e.Status == Done && e.Published && e.Shipped == e.Ship && !e.Follows()
 }
 
-func (e *Entry) enter(stage job.Stage) {
-	switch e.Stage = stage; {
-	case e.Flip != "":
-	case stage == job.Review || stage == job.Evaluate || stage == job.Flip:
-		e.Status = Reviewing
-	case stage.IsGate():
-		e.Status = Verifying
-	default:
-		e.Status = Building
+// Follows reports whether the run has yet to look for the job's next phase.
+func (e *Entry) Follows() bool { return e.InLabels && e.Ticket.Follow }
+
+// UnderWay is the stage that the job waits for. Gates run together, and the last begun may end first.
+func (e *Entry) UnderWay() job.Stage {
+	if n := len(e.Running); n > 0 && !e.Halted() {
+		return e.Running[n-1]
 	}
+	return e.Stage
+}
+
+// StageName is the stage last begun, or a word for a job that has begun none.
+func (e *Entry) StageName() job.Stage { return cmp.Or(e.Stage, "start") }
+
+func (e *Entry) enter(stage job.Stage, status Status) {
+	if e.StartedAt == 0 {
+		e.StartedAt = time.Now().Unix()
+	}
+	if e.Halted() {
+		return
+	}
+	e.Stage, e.Running = stage, appendNew(e.Running, stage)
+	if e.Flip == "" {
+		e.Status = status
+	}
+}
+
+func (e *Entry) leave(stage job.Stage) {
+	e.Running = slices.DeleteFunc(e.Running, func(running job.Stage) bool { return running == stage })
 }
 
 func (e *Entry) log(pass string, source job.Stage, findings []job.Finding) {
 	for _, f := range findings {
 		f.Source = source
-		if !slices.ContainsFunc(e.Findings, func(l Logged) bool { return l.Pass == pass && l.Summary == f.Summary && l.Region == f.Region }) {
+		same := func(l Logged) bool { return l.Pass == pass && l.Summary == f.Summary && l.Region == f.Region }
+		if !slices.ContainsFunc(e.Findings, same) {
 			e.Findings = append(e.Findings, Logged{Finding: f, Pass: pass})
 		}
 	}

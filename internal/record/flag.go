@@ -8,7 +8,7 @@ import (
 
 // Flag is the flag of the commands that read a run.
 type Flag struct {
-	Dir string `name:"run" aliases:"logdir" placeholder:"DIR" help:"The run's folder (default: this checkout's latest)."`
+	Dir string `name:"run" aliases:"logdir" placeholder:"DIR" help:"The run's folder (default: the latest)."`
 }
 
 // Open reads the run that the flag names.

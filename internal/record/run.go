@@ -6,27 +6,19 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"makegood/internal/disk"
-	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/git"
-	"makegood/internal/guard"
 	"makegood/internal/job"
 )
 
 // Schema is the version of the record's format.
 const Schema = 1
-
-// Folder holds every run of a checkout.
-const Folder = doc.Folder + "/.implement-logs"
 
 // State is how a run stands.
 type State string
@@ -43,21 +35,22 @@ const (
 
 // Run is run.json.
 type Run struct {
-	Schema      int        `json:"schema"`
-	Dir         string     `json:"logdir"`
-	State       State      `json:"state"`
-	StartedAt   int64      `json:"started_at"`
-	UpdatedAt   int64      `json:"updated_at"`
-	Repo        git.Repo   `json:"repo"`
-	Integration string     `json:"integration_branch"`
-	Recipe      job.Recipe `json:"recipe,omitempty"`
-	Mode        job.Mode   `json:"mode"`
-	Pace        job.Pace   `json:"pace"`
-	Make        string     `json:"make"` // how the user calls make, for advice
-	Slugs       []string   `json:"slugs"`
+	Schema      int      `json:"schema"`
+	Dir         string   `json:"logdir"`
+	State       State    `json:"state"`
+	StartedAt   int64    `json:"started_at"`
+	UpdatedAt   int64    `json:"updated_at"`
+	Repo        git.Repo `json:"repo"`
+	Integration string   `json:"integration_branch"`
+	job.Making
+	Mode  job.Mode `json:"mode"`
+	Pace  job.Pace `json:"pace"`
+	Make  string   `json:"make"` // how the user calls make, for advice
+	Slugs []string `json:"slugs"`
 	Tally
 	Config   Snapshot `json:"config"`
 	Watched  Watched  `json:"watched"`
+	SetAside string   `json:"set_aside,omitempty"` // the unfinished run that is the latest again once this one ends
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -68,6 +61,12 @@ type Tally struct {
 	Failed    int `json:"failed"`
 	Blocked   int `json:"blocked"`
 	Paused    int `json:"paused"`
+}
+
+// Watched is what agents and project commands share with the user, and should leave alone.
+type Watched struct {
+	Branch git.Hash          `json:"integration_commit"`
+	Config map[string]string `json:"git_config"` // digests, since a URL may hold a token
 }
 
 // Snapshot is the settings that explain a halt.
@@ -87,33 +86,6 @@ type Snapshot struct {
 	MinOccurrences int     `json:"learning_min_occurrences"`
 }
 
-// ErrNoRun means that the checkout has no run.
-var ErrNoRun = errors.New("there is no run in this checkout")
-
-// Latest opens the checkout's most recent run.
-func Latest(repo git.Repo) (*Run, error) {
-	link := filepath.Join(repo.Dir, Folder, "latest")
-	if _, err := os.Stat(link); errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Input("start one with `make implement`", "%w", ErrNoRun)
-	}
-	run, err := Open(link)
-	if err == nil {
-		run.Repo = repo // the checkout may have been moved
-	}
-	return run, err
-}
-
-// All lists the folders of the checkout's runs, oldest first.
-func All(repo git.Repo) (dirs []string) {
-	entries, _ := os.ReadDir(filepath.Join(repo.Dir, Folder)) // there may be none
-	for _, entry := range entries {
-		if entry.IsDir() {
-			dirs = append(dirs, filepath.Join(repo.Dir, Folder, entry.Name()))
-		}
-	}
-	return dirs
-}
-
 // Open reads the run in dir.
 func Open(dir string) (*Run, error) {
 	dir, err := filepath.Abs(dir)
@@ -128,6 +100,7 @@ func Open(dir string) (*Run, error) {
 		return nil, err
 	}
 	run.Dir = dir
+	run.FillTraits()
 	return run, nil
 }
 
@@ -154,30 +127,14 @@ func (r *Run) Path(parts ...string) string {
 
 func (r *Run) statePath(name string) string { return r.Path("state.d", name+".json") }
 
-func (r *Run) save() error {
+// Save writes run.json.
+func (r *Run) Save() error {
 	r.UpdatedAt = time.Now().Unix()
 	return disk.WriteJSON(r.statePath("run"), r)
 }
 
 // Command is what the user types for one of our targets, such as "implement RESUME=1".
 func (r *Run) Command(words string) string { return r.Make + " " + words }
-
-// Alive reports whether the run's processes exist.
-func (r *Run) Alive() bool {
-	if r.State != Running || !guard.Busy(r.Repo) {
-		return false
-	}
-	latest, _ := os.Readlink(filepath.Join(filepath.Dir(r.Dir), "latest"))
-	return latest == r.Name()
-}
-
-// Standing is the run's state as an outsider sees it.
-func (r *Run) Standing() State {
-	if r.State == Running && !r.Alive() {
-		return Interrupted
-	}
-	return r.State
-}
 
 // Entry reads one job's record.
 func (r *Run) Entry(slug string) (*Entry, error) {
@@ -203,13 +160,14 @@ func (r *Run) Entries() ([]*Entry, error) {
 	return entries, nil
 }
 
-func (r *Run) write(e *Entry) error {
+// Write replaces one job's record.
+func (r *Run) Write(e *Entry) error {
 	e.UpdatedAt = time.Now().Unix()
 	return disk.WriteJSON(r.statePath(e.Slug), e)
 }
 
-// update changes one job's record. Stages of one job can end at the same moment, so it takes a lock.
-func (r *Run) update(ctx context.Context, slug string, change func(*Entry) error) (*Entry, error) {
+// Update changes one job's record. Stages of one job can end at the same moment, so it takes a lock.
+func (r *Run) Update(ctx context.Context, slug string, change func(*Entry) error) (*Entry, error) {
 	lock, err := disk.Lock(ctx, r.Path(slug, ".lock"))
 	if err != nil {
 		return nil, err
@@ -226,7 +184,7 @@ func (r *Run) update(ctx context.Context, slug string, change func(*Entry) error
 	if after, _ := disk.JSON(e); bytes.Equal(before, after) { // waiting for the disk is most of what a stage costs us
 		return e, nil
 	}
-	return e, r.write(e)
+	return e, r.Write(e)
 }
 
 // Outcome is the exit status that a state gives `make implement`.

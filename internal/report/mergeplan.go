@@ -18,7 +18,7 @@ func (r *Report) writeMergePlan(out *strings.Builder) {
 	for _, e := range r.entries {
 		sharing := slices.DeleteFunc(slices.Clone(r.entries), func(other *record.Entry) bool { return other.Branch != e.Branch })
 		unfinished := slices.ContainsFunc(sharing, func(other *record.Entry) bool { return other.Status != record.Done })
-		if e.Mode == job.Here || e.Ticket != nil || e.Branch == "" || planned[e.Branch] || unfinished {
+		if e.Mode == job.Here || e.InLabels || e.Branch == "" || planned[e.Branch] || unfinished {
 			continue
 		}
 		target := text.Code(e.Integration.Branch)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/render"
+	"makegood/internal/run"
 	"makegood/internal/text"
 )
 
@@ -61,12 +63,12 @@ func Read(runs ...*record.Run) (*Report, error) {
 }
 
 // Finish closes the run and writes report.md.
-func Finish(ctx context.Context, run *record.Run) (r *Report, err error) {
-	err = run.Finish(ctx, func() error {
-		if r, err = Read(run); err != nil {
+func Finish(ctx context.Context, ending *record.Run) (r *Report, err error) {
+	err = run.Finish(ctx, ending, func() error {
+		if r, err = Read(ending); err != nil {
 			return err
 		}
-		return cmp.Or(disk.Write(run.Path("report.md"), []byte(r.Markdown())), r.saveAuditTrail())
+		return cmp.Or(disk.Write(ending.Path("report.md"), []byte(r.Markdown())), r.saveAuditTrail())
 	})
 	return r, err
 }
@@ -131,31 +133,39 @@ func result(e *record.Entry) string {
 }
 
 func (r *Report) next(e *record.Entry) []string {
-	run := r.runs[e]
-	var published job.Verdict
+	its := r.runs[e]
 	switch {
 	case e.Halted():
 		return e.Next
-	case !e.Complete() && run.Alive():
-		return []string{run.Command("implement-status")}
+	case !e.Complete() && run.Alive(its):
+		return []string{its.Command("implement-status")}
 	case !e.Complete():
-		return []string{run.Command("implement RESUME=1")}
-	case e.Ticket != nil:
+		return []string{its.Command("implement RESUME=1")}
+	case e.InLabels:
 		return e.Next
-	case e.Recipe != job.DocumentRecipe && e.Position < run.Total: // the last phase speaks for the branch
+	case !e.Publishes && e.Position < its.Total: // the last phase speaks for the branch
 	case e.Shipped:
 		return []string{"git pull"}
 	case e.PullRequest != "":
 		return []string{"review and merge " + e.PullRequest}
-	case disk.ReadJSON(run.Path(e.Slug, "publish.json"), &published) == nil && published.Next != "":
-		return []string{fmt.Sprintf("git diff %s %s", e.Base.Short(), text.Quote(e.Branch)), published.Next}
-	case e.Recipe != job.DocumentRecipe && e.Mode != job.Here:
+	case lastAdvice(its, e) != "":
+		return []string{fmt.Sprintf("git diff %s %s", e.Base.Short(), text.Quote(e.Branch)), lastAdvice(its, e)}
+	case !e.Publishes && e.Mode != job.Here:
 		return []string{
 			fmt.Sprintf("git diff %s %s", e.Integration.Commit.Short(), text.Quote(e.Branch)),
 			fmt.Sprintf("git switch %s && git merge %s", text.Quote(e.Integration.Branch), text.Quote(e.Branch)),
 		}
 	}
 	return []string{fmt.Sprintf("git log -p %s..%s", e.Base.Short(), e.Flip.Short())}
+}
+
+// lastAdvice is what the job's last stage left for the user to do, such as a push that it could not make.
+func lastAdvice(r *record.Run, e *record.Entry) string {
+	var last job.Verdict
+	if n := len(e.Made); n > 0 {
+		_ = disk.ReadJSON(r.Path(e.Slug, string(e.Made[n-1])+".json"), &last) // without it, the general advice serves
+	}
+	return last.Next
 }
 
 func (r *Report) writeJob(out *strings.Builder, e *record.Entry, j *job.Job) {
@@ -169,9 +179,9 @@ func (r *Report) writeJob(out *strings.Builder, e *record.Entry, j *job.Job) {
 	out.WriteString("\n\n")
 	if e.Halted() {
 		halt := r.runs[e].HaltVerdict(e)
-		out.WriteString(render.Gate("halted at "+cmp.Or(e.Stage, job.Open), &halt))
+		out.WriteString(render.Gate("halted at "+e.StageName(), &halt))
 	}
-	if e.Recipe != job.DocumentRecipe {
+	if !e.InGit {
 		r.writeSteps(out, e)
 	}
 	out.WriteString(strings.Join(render.Gates(j), ""))
@@ -197,7 +207,7 @@ func (r *Report) writeJob(out *strings.Builder, e *record.Entry, j *job.Job) {
 			fmt.Fprintf(out, "The learning %s (%s) recurred, although the builder was told of it.\n\n", lesson.ID, words(lesson.Class))
 		}
 	}
-	if coverage := render.Coverage(j); coverage != "" && j.Verdicts[job.Review].Status.OK() {
+	if coverage := render.Coverage(j); coverage != "" {
 		fmt.Fprintf(out, "## Per-requirement coverage (%s, FR-78 — reported, advisory)\n\n%s", words(e.Slug), coverage)
 	}
 }
@@ -229,8 +239,8 @@ func (r *Report) Summary() string {
 	if len(r.candidates) > 0 {
 		fmt.Fprintf(&out, "%s to review: %s\n", text.Count(len(r.candidates), "candidate learning"), r.Command("implement-learnings"))
 	}
-	if r.Recipe == job.TaskRecipe {
+	if r.Audited {
 		out.WriteString(r.taskSummary())
 	}
-	return out.String() + "report: " + r.Path("report.md")
+	return out.String() + "report: " + filepath.Join(r.Shown(), "report.md")
 }

@@ -2,18 +2,19 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mattn/go-runewidth"
+
 	"makegood/internal/agent"
 	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/record"
+	"makegood/internal/run"
 	"makegood/internal/text"
 	"makegood/internal/ticket"
 )
@@ -29,6 +30,7 @@ type Status struct {
 	Jobs []JobStatus `json:"jobs"`
 	Next []string    `json:"next,omitempty"`
 
+	logs    string        // the folder, as short as it can be given
 	Waiting []ticket.Wait `json:"tickets_waiting,omitempty"`
 }
 
@@ -45,24 +47,26 @@ type JobStatus struct {
 	Branch      string    `json:"branch,omitempty"`
 	PullRequest string    `json:"pr_url,omitempty"`
 	Cause       job.Cause `json:"halt_cause,omitempty"`
+	stepping    bool      // a builder is working through its steps
 	Detail      string    `json:"halt_cause_detail,omitempty"`
 }
 
 // Look takes a snapshot.
-func Look(run *record.Run) (s Status, err error) {
-	if run.Standing() == record.Interrupted { // or it has ended since it was read
-		if now, err := record.Open(run.Dir); err == nil {
-			run.State = now.State
+func Look(r *record.Run) (s Status, err error) {
+	if run.Standing(r) == record.Interrupted { // or it has ended since it was read
+		if now, err := record.Open(r.Dir); err == nil {
+			r.State = now.State
 		}
 	}
-	s = Status{Run: run.Name(), Dir: run.Dir, State: run.Standing()}
-	s.Waiting, _ = ticket.Waiting(run.Repo) // the next tick writes a damaged list anew
-	entries, err := run.Entries()
+	s = Status{Run: r.Name(), Dir: r.Shown(), State: run.Standing(r)}
+	s.logs = strings.TrimPrefix(r.Shown(), r.Repo.Dir+"/")
+	s.Waiting, _ = ticket.Waiting(r.Repo) // the next tick writes a damaged list anew
+	entries, err := r.Entries()
 	if err != nil {
 		return s, err
 	}
-	charges, err := job.Charges(run.Dir)
-	costs, last := map[string]job.Spend{}, run.UpdatedAt
+	charges, err := job.Charges(r.Dir)
+	costs, last := map[string]job.Spend{}, r.UpdatedAt
 	for _, charge := range charges {
 		cost := costs[charge.Slug]
 		cost.Add(charge.Spend)
@@ -70,7 +74,11 @@ func Look(run *record.Run) (s Status, err error) {
 		s.Add(charge.Spend)
 	}
 	for _, e := range entries {
-		j := JobStatus{e.Slug, e.Status, e.UnderWay(), e.NextStep() - 1, e.Steps, "", 0, costs[e.Slug], e.Branch, e.PullRequest, e.Cause, e.Detail}
+		j := JobStatus{
+			Slug: e.Slug, Status: e.Status, Stage: e.UnderWay(), Cleared: e.NextStep() - 1, Steps: e.Steps, Spend: costs[e.Slug],
+			Branch: e.Branch, PullRequest: e.PullRequest, Cause: e.Cause, Detail: e.Detail,
+			stepping: e.InGit && e.Steps > 0 && !e.Built && len(e.Made) > 0,
+		}
 		until := e.UpdatedAt
 		if s.State == record.Running && e.Status.Active() {
 			notice, _ := os.ReadFile(e.Job().NoticeFile()) // usually there is none
@@ -85,12 +93,12 @@ func Look(run *record.Run) (s Status, err error) {
 		s.Jobs, s.Percent, last = append(s.Jobs, j), s.Percent+percent(e), max(last, until)
 	}
 	if s.State == record.Interrupted {
-		s.Next = []string{run.Command("implement RESUME=1")}
+		s.Next = []string{r.Command("implement RESUME=1")}
 	}
 	if s.State == record.Running {
 		last, s.Next = time.Now().Unix(), nil
 	}
-	s.Percent, s.Seconds = s.Percent/max(len(entries), 1), last-run.StartedAt
+	s.Percent, s.Seconds = s.Percent/max(len(entries), 1), last-r.StartedAt
 	return s, err
 }
 
@@ -115,7 +123,7 @@ var colours = map[record.Status]string{record.Done: "32", record.Failed: "31", r
 func (s Status) Text(rows int, colour bool) string {
 	var out strings.Builder
 	line := func(format string, args ...any) {
-		out.WriteString(fit(fmt.Sprintf(format, args...), columns-1) + "\n")
+		out.WriteString(runewidth.Truncate(fmt.Sprintf(format, args...), columns-1, "…") + "\n")
 	}
 	state := pick.If(s.State == record.Running, string(s.State), "no run is active; the last one is "+string(s.State))
 	line("run %s: %s", s.Run, state)
@@ -123,7 +131,7 @@ func (s Status) Text(rows int, colour bool) string {
 	shown := s.within(rows)
 	for _, j := range shown {
 		stage := string(j.Stage)
-		if j.Stage == job.Build && j.Steps > 0 {
+		if j.stepping {
 			stage = fmt.Sprintf("step %d of %d", min(j.Cleared+1, j.Steps), j.Steps)
 		}
 		status := fmt.Sprintf("%-9s", j.Status)
@@ -143,21 +151,8 @@ func (s Status) Text(rows int, colour bool) string {
 	for _, action := range s.Next {
 		out.WriteString("next: " + text.Line(action, 500) + "\n")
 	}
-	line("logs: %s/%s", record.Folder, s.Run)
+	out.WriteString("logs: " + s.logs + "\n")
 	return out.String()
-}
-
-// fit clips s to a width. It takes most characters from Hangul up, emoji included, for two columns.
-func fit(s string, width int) string {
-	for at, c := range s {
-		if width--; c >= 0x1100 && (c < 0x2000 || c >= 0x2300) {
-			width--
-		}
-		if width < 0 || width == 0 && at+len(string(c)) < len(s) {
-			return s[:at] + "…"
-		}
-	}
-	return s
 }
 
 // within keeps the jobs around the first that is not done, when not all fit.
@@ -169,59 +164,4 @@ func (s Status) within(rows int) []JobStatus {
 	first := max(slices.IndexFunc(s.Jobs, func(j JobStatus) bool { return j.Status != record.Done })-1, 0)
 	first = min(first, len(s.Jobs)-room)
 	return s.Jobs[first : first+room]
-}
-
-// Screen is where a live view is drawn.
-type Screen struct {
-	io.Writer
-	Rows func() int // nil for a pipe, or when escape codes are unwelcome
-}
-
-// Follow shows the run until it ends: in place on a terminal, and otherwise each time that something changes.
-func Follow(ctx context.Context, dir string, screen Screen, every time.Duration) error {
-	for last, drawn := "", 0; ; {
-		run, err := record.Open(dir)
-		if err != nil {
-			return err
-		}
-		s, err := Look(run)
-		if err != nil {
-			return err
-		}
-		if screen.Rows != nil {
-			view := s.Text(screen.Rows(), true)
-			_, err = io.WriteString(screen, redraw(view, drawn, s.State == record.Running))
-			drawn = strings.Count(view, "\n")
-		} else if gist := s.gist(); gist != last {
-			_, err = io.WriteString(screen, s.Text(0, false)+"\n")
-			last = gist
-		}
-		if err != nil || s.State != record.Running {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(every):
-		}
-	}
-}
-
-// redraw puts view in place of the last lines drawn. One that is to be replaced in turn must not wrap.
-func redraw(view string, drawn int, passing bool) string {
-	view = strings.Repeat("\x1b[A", drawn) + "\r\x1b[J" + view
-	if passing {
-		return "\x1b[?7l" + view + "\x1b[?7h"
-	}
-	return view
-}
-
-// gist is the snapshot without its clocks.
-func (s Status) gist() string {
-	gist := string(s.State)
-	for _, j := range s.Jobs {
-		j.Seconds = 0
-		gist += fmt.Sprint(j)
-	}
-	return gist
 }

@@ -15,7 +15,7 @@ import (
 func (r *Report) writeSteps(out *strings.Builder, e *record.Entry) {
 	out.WriteString("### Steps\n\n| Step | Result | Time | Files changed | Repairs |\n|---|---|---|---|---|\n")
 	for _, event := range r.events {
-		if event.Slug != e.Slug || !event.Stage.Writes() && !event.Stage.Thinks() {
+		if event.Slug != e.Slug || !event.Own || event.Kind != job.Write && event.Kind != job.Think {
 			continue
 		}
 		var files []string

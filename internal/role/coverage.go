@@ -2,32 +2,34 @@ package role
 
 import (
 	"bytes"
-	"context"
 	"slices"
 	"strconv"
 	"strings"
 
 	"makegood/internal/git"
 	"makegood/internal/job"
-	"makegood/internal/project"
+	"makegood/internal/reply"
 	"makegood/internal/text"
 )
 
-func requirementsOf(j *job.Job) []string {
-	if len(j.Requirements) > 0 {
-		return j.Requirements
+// Mapped lists the requirements of the coverage map.
+func (t *Turn) Mapped() []string {
+	if len(t.Requirements) > 0 {
+		return t.Requirements
 	}
-	return j.PRDRefs
+	return t.PRDRefs
 }
 
 // checkCoverage gives the verdict one row for each requirement, believing the reviewer only as far as the diff bears it out.
-func checkCoverage(ctx context.Context, p *project.Project, facts reviewFacts, claimed []job.Coverage, verdict *job.Verdict) error {
+func (t *Turn) checkCoverage(verdict *job.Verdict) error {
+	claimed := reply.Coverage(t.all)
 	for _, row := range claimed {
-		if !slices.Contains(facts.Mapped, row.Requirement) {
-			verdict.Notes = append(verdict.Notes, "the coverage map named "+text.Line(row.Requirement, 40)+", which the document does not trace; it is left out")
+		if !slices.Contains(t.Mapped(), row.Requirement) {
+			note := "the coverage map named " + text.Line(row.Requirement, 40) + ", which the document does not trace; it is left out"
+			verdict.Notes = append(verdict.Notes, note)
 		}
 	}
-	for _, id := range facts.Mapped {
+	for _, id := range t.Mapped() {
 		row := job.Coverage{Requirement: id, Status: job.Gap, Evidence: "the reviewer left it out"}
 		if at := slices.IndexFunc(claimed, func(c job.Coverage) bool { return c.Requirement == id }); at >= 0 {
 			row = claimed[at]
@@ -36,7 +38,7 @@ func checkCoverage(ctx context.Context, p *project.Project, facts reviewFacts, c
 		switch row.Status {
 		case job.Pinned:
 			var err error
-			if doubt, err = doubtCitation(ctx, p, facts, row.Evidence); err != nil {
+			if doubt, err = t.doubtCitation(row.Evidence); err != nil {
 				return err
 			}
 		case job.Proposed, job.NoSurface, job.Gap:
@@ -57,17 +59,17 @@ var (
 )
 
 // doubtCitation is "" if the evidence names a test that exists in the change.
-func doubtCitation(ctx context.Context, p *project.Project, facts reviewFacts, evidence string) (string, error) {
+func (t *Turn) doubtCitation(evidence string) (string, error) {
 	match := citation().FindStringSubmatch(evidence)
 	if match == nil {
 		return "pinned-without-citation", nil
 	}
 	file, name := match[1], match[2]+match[3]+match[4]
-	if !slices.ContainsFunc(facts.Changed, func(c git.Change) bool { return c.Path == file && c.New.IsRegular() }) {
+	if !slices.ContainsFunc(t.change.Files, func(c git.Change) bool { return c.Path == file && c.New.IsRegular() }) {
 		return "pinned-citation-not-in-diff", nil
 	}
-	content, err := p.Repo.File(ctx, facts.Head, file)
-	if !p.Kind(file).IsTest() && !bytes.Contains(content.Data, []byte("#[cfg(test)]")) {
+	content, err := t.Repo.File(t.ctx, t.Head, file)
+	if !t.checkouts.Kind(file).IsTest() && !bytes.Contains(content.Data, []byte("#[cfg(test)]")) {
 		return "pinned-citation-not-a-test", err
 	}
 	line, _ := strconv.Atoi(match[5])

@@ -34,83 +34,102 @@ type judgment struct {
 	err error
 }
 
-// mistake is a breach of the protocol, which the builder may correct.
-type mistake struct {
-	what  string
-	cause job.Cause
-}
-
-func protocol(format string, args ...any) *mistake {
-	return &mistake{fmt.Sprintf(format, args...), job.ProtocolError}
-}
-
 func (h *handshake) waits() bool { return h.job.Pace != job.Ahead && h.command != "" }
 
-func (h *handshake) answer(ctx context.Context, a reply.Announcement) (string, *mistake, error) {
+// answer returns, as a *Correction, what the builder is told about its step.
+func (h *handshake) answer(ctx context.Context, a reply.Announcement) error {
 	h.tried = true
-	commit, wrong, err := h.check(ctx, a)
-	if wrong != nil || err != nil {
-		return "", wrong, err
+	commit, err := h.check(ctx, a)
+	if err != nil {
+		return err
 	}
 	j := h.job
-	if h.announced, h.blocked = max(h.announced, a.Step), false; a.Skipped != "" {
+	h.announced, h.blocked = max(h.announced, a.Step), false
+	if a.Skipped != "" {
 		j.Waivers = append(j.Waivers, job.Waiver{Commit: commit, Why: text.Line(a.Skipped, 300)})
 	}
 	if n := len(j.Blocks); n > 0 && j.Blocks[n-1].Head == commit && !j.Blocks[n-1].Forgiven && a.Skipped == "" {
 		j.Blocks = append(j.Blocks, j.Blocks[n-1]) // the same commit gets the same answer, unpaid
 		return h.sendBack()
 	}
-	blocked, err := h.collect(false)
-	// Nothing can answer the last step but the gates that follow the build.
-	if idle := h.judging == nil && !blocked && err == nil; idle && h.command != "" && (h.waits() || h.announced < len(j.Steps)) {
-		if err = h.start(ctx, commit); err == nil && h.waits() {
-			blocked, err = h.collect(true)
-		}
-	}
+	blocked, err := h.judge(ctx, commit)
 	switch {
 	case err != nil:
-		return "", nil, err
+		return err
 	case blocked:
 		return h.sendBack()
 	case h.waits():
-		return "STEP_REVIEW: PASS", nil, nil
+		return &Correction{Message: "STEP_REVIEW: PASS"}
 	}
-	return "STEP_REVIEW: PENDING", nil, nil
+	return &Correction{Message: "STEP_REVIEW: PENDING"}
 }
 
-// check holds an announcement against the plan and the branch.
-func (h *handshake) check(ctx context.Context, a reply.Announcement) (git.Hash, *mistake, error) {
-	j, next := h.job, h.announced+1
-	again := h.blocked && a.Step >= j.NextStep() && a.Step <= h.announced
+// judge takes in any judgment that is ready, and starts the next.
+func (h *handshake) judge(ctx context.Context, commit git.Hash) (blocked bool, err error) {
+	if blocked, err = h.collect(false); blocked || err != nil {
+		return blocked, err
+	}
+	// Ahead, nothing can answer the last step but the gates that follow the build.
+	if h.judging != nil || h.command == "" || !h.waits() && h.announced >= len(h.job.Steps) {
+		return false, nil
+	}
+	if err := h.start(ctx, commit); err != nil || !h.waits() {
+		return false, err
+	}
+	return h.collect(true)
+}
+
+// check holds an announcement against the plan.
+func (h *handshake) check(ctx context.Context, a reply.Announcement) (git.Hash, error) {
+	next := h.announced + 1
+	again := h.blocked && a.Step >= h.job.NextStep() && a.Step <= h.announced
 	switch {
 	case a.Step == 0:
-		return "", protocol("the line must be `STEP_COMMIT: <number> <sha>`, with a whole number from the list of steps; step %d is next", next), nil
-	case len(j.Steps) > 0 && next > len(j.Steps) && !again:
-		return "", protocol("there is no step left to announce; finish with the self-review and BATCH_RESULT"), nil
+		return "", mistake(job.ProtocolError,
+			"the line must be `STEP_COMMIT: <number> <sha>`, with a whole number from the list of steps; step %d is next", next)
+	case len(h.job.Steps) > 0 && next > len(h.job.Steps) && !again:
+		return "", mistake(job.ProtocolError, "there is no step left to announce; finish with the self-review and BATCH_RESULT")
 	case a.Step != next && !again:
-		return "", protocol("step %d was announced, but step %d is next", a.Step, next), nil
+		return "", mistake(job.ProtocolError, "step %d was announced, but step %d is next", a.Step, next)
 	}
+	return h.onBranch(ctx, a.Commit)
+}
+
+// onBranch holds an announced commit against the branch.
+func (h *handshake) onBranch(ctx context.Context, named string) (git.Hash, error) {
+	j := h.job
 	tip, err := j.Repo.Tip(ctx, j.Branch)
 	commit := tip
-	if err == nil && a.Commit != string(tip) {
-		commit, err = j.Repo.Resolve(ctx, a.Commit)
+	if err == nil && named != string(tip) {
+		commit, err = j.Repo.Resolve(ctx, named)
+	}
+	if err != nil {
+		return "", err
+	}
+	wrong := mistake(job.ProtocolError, "%s is not a commit on the branch %s that builds on %s; commit in %s and announce that",
+		named, j.Branch, h.floor().Short(), j.Worktree)
+	if tip == "" || commit == "" {
+		return "", wrong
 	}
 	floor := h.floor()
-	if err == nil && commit != "" && floor == j.Base { // the step may be older than a base that a resume merged in
+	if floor == j.Base { // the step may be older than a base that a resume merged in
 		if fork, _ := j.Repo.MergeBase(ctx, floor, commit); fork != "" && fork != commit {
 			floor = fork
 		}
 	}
 	for _, pair := range [][2]git.Hash{{tip, commit}, {tip, h.floor()}, {commit, floor}} {
-		holds := err == nil && tip != "" && commit != ""
-		if holds {
-			holds, err = j.Repo.Contains(ctx, pair[0], pair[1])
-		}
-		if !holds {
-			return "", protocol("%s is not a commit on the branch %s that builds on %s; commit in %s and announce that", a.Commit, j.Branch, h.floor().Short(), j.Worktree), err
+		if holds, err := j.Repo.Contains(ctx, pair[0], pair[1]); err != nil || !holds {
+			return "", cmp.Or(err, wrong)
 		}
 	}
-	return commit, nil, nil
+	return commit, nil
+}
+
+// restart is for a new session, which is told to go on from the first step that has not passed.
+func (h *handshake) restart() error {
+	_, err := h.collect(true)
+	h.announced, h.blocked = h.job.NextStep()-1, false
+	return err
 }
 
 // floor is the last commit that the builder may not rewrite.
@@ -152,7 +171,7 @@ func (h *handshake) start(ctx context.Context, commit git.Hash) error {
 		out, status := proc.Cmd{Args: proc.Sh(h.command), Stdin: bytes.NewReader(line), Stderr: os.Stderr}.Output(ctx)
 		jobs, err := job.Read(bytes.NewReader(out))
 		if err != nil || jobs[0].Step == nil || status != nil && jobs[0].Outcome().OK() {
-			done <- judgment{err: fmt.Errorf("the step's judges gave no verdict: %v", cmp.Or(status, err))} //nolint:errorlint // bad input to us is not bad input from the user
+			done <- judgment{err: job.Say(job.Blocked, "the step's judges gave no verdict: %v", cmp.Or(status, err)).Err()}
 		} else {
 			done <- judgment{job: jobs[0]}
 		}
@@ -167,7 +186,8 @@ func (h *handshake) collect(wait bool) (blocked bool, err error) {
 	}
 	result := <-h.judging
 	h.cancel()
-	if h.judging = nil; result.err != nil {
+	h.judging = nil
+	if result.err != nil {
 		return false, result.err
 	}
 	h.job.NoteStep(result.job)
@@ -184,7 +204,7 @@ func (h *handshake) collect(wait bool) (blocked bool, err error) {
 	return false, halt.Err()
 }
 
-func (h *handshake) sendBack() (string, *mistake, error) {
+func (h *handshake) sendBack() error {
 	block, count := h.job.Blocks[len(h.job.Blocks)-1], 0
 	for _, earlier := range h.job.Blocks {
 		if earlier.Step == block.Step && !earlier.Forgiven {
@@ -192,27 +212,34 @@ func (h *handshake) sendBack() (string, *mistake, error) {
 		}
 	}
 	if count > h.budget {
-		return "", nil, job.Say(job.Fail, "step %d was sent back %s: %s", block.Step, text.Count(count, "time"), block.Reason).Because(job.BudgetExhausted).Err()
+		return job.Say(job.Fail, "step %d was sent back %s: %s", block.Step, text.Count(count, "time"), block.Reason).
+			Because(job.BudgetExhausted).Err()
 	}
 	again := h.announced
-	if h.blocked = true; h.waits() {
+	h.blocked = true
+	if h.waits() {
 		h.announced = block.Step - 1
 	}
-	return fmt.Sprintf("STEP_REVIEW: BLOCK step %d: %s\n\n%s\n\nFix this, commit, and announce step %d again.",
-		block.Step, text.Line(block.Reason, 300), text.Fence("text", listFindings(block.Findings)), again), nil, nil
+	return &Correction{Message: fmt.Sprintf("STEP_REVIEW: BLOCK step %d: %s\n\n%s\n\nFix this, commit, and announce step %d again.",
+		block.Step, text.Line(block.Reason, 300), text.Fence("text", listFindings(block.Findings)), again)}
 }
 
 // unfinished objects to a builder that announced some steps and says that it is done without the rest.
-func (h *handshake) unfinished() *mistake {
+func (h *handshake) unfinished() error {
 	last := len(h.job.Steps)
-	if started := h.tried || h.announced > 0 || len(h.job.Blocks) > 0; !started || h.announced >= last && (!h.blocked || !h.waits()) {
+	started := h.tried || h.announced > 0 || len(h.job.Blocks) > 0
+	if !started || h.announced >= last && (!h.blocked || !h.waits()) {
 		return nil
 	}
-	return &mistake{doc.StepIDs(h.announced+1, max(last, h.announced+1)) + " must be built, announced and passed before BATCH_RESULT: OK", job.UnclearedSteps}
+	left := doc.StepIDs(h.announced+1, max(last, h.announced+1))
+	return mistake(job.UnclearedSteps, "%s must be built, announced and passed before BATCH_RESULT: OK", left)
 }
 
 // finish takes the builder's last commit, and leaves to later stages what is still unjudged or unanswered.
 func (h *handshake) finish(ctx context.Context) error {
+	if err := h.unfinished(); err != nil {
+		return err
+	}
 	j := h.job
 	unheard, err := h.collect(true)
 	if err = cmp.Or(err, moveHead(ctx, j, h.floor())); err != nil || h.command == "" || j.NextStep() > h.announced {

@@ -35,7 +35,8 @@ func LintEdit(ctx context.Context, hookInput io.Reader, dir, command string, pau
 		return "", nil
 	}
 	start := time.Now()
-	output, failed := proc.Cmd{Args: proc.Sh(command), Dir: dir, Env: proc.UserEnv(), Timeout: 50 * time.Second, Apart: proc.OwnGroup}.Tail(ctx, 1<<20)
+	lint := proc.Cmd{Args: proc.Sh(command), Dir: dir, Env: proc.UserEnv(), Timeout: 50 * time.Second, Apart: proc.OwnGroup}
+	output, failed := lint.Tail(ctx, 1<<20)
 	if time.Since(start) > 3*time.Second {
 		err = disk.Write(lastSlowRun, nil)
 	}
@@ -46,7 +47,8 @@ func LintEdit(ctx context.Context, hookInput io.Reader, dir, command string, pau
 	lines := strings.Split(text.Plain(string(output)), "\n")
 	for i, line := range lines {
 		if strings.Contains(line, filepath.Base(edit.Input.Path)) {
-			return "`" + command + "` says (ignore what only a red test causes):\n" + strings.Join(lines[max(i-1, 0):min(i+30, len(lines))], "\n"), err
+			about := strings.Join(lines[max(i-1, 0):min(i+30, len(lines))], "\n")
+			return "`" + command + "` says (ignore what only a red test causes):\n" + about, err
 		}
 	}
 	return "", err

@@ -1,7 +1,6 @@
 package role
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,38 +10,37 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 	"makegood/internal/ticket"
 )
 
-// OrOperator does a stage's work, unless it is editing that only an operator's
-// session can do. Then it takes what they have committed, or waits for it.
-func OrOperator(stage job.Stage, work Work) Work {
-	if stage != job.Build && stage != job.Implement && stage != job.Rework {
-		return work
+// needsOperator reports whether the editing is of a kind that only a person's session can do.
+func (t *Turn) needsOperator() bool {
+	if t.InLabels { // the body was the signal, and a person may have deleted the marker there
+		return t.Ticket.Operator
 	}
-	return func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-		// For a ticket the body was the signal, and a person may have deleted the marker there.
-		marker := ticket.MarkerFor(j.Document, settings.Tickets)
-		theirs := j.Ticket == nil && j.Recipe != job.TaskRecipe && marker != "" || j.Ticket != nil && j.Ticket.Operator
-		if !theirs || j.Worktree == "" || stage == job.Rework && j.Attempt == nil {
-			return work(ctx, j, settings)
-		}
-		lacking, err := takeHandedBack(ctx, j)
-		switch {
-		case err != nil || lacking == "":
-			return job.Say(job.Pass, "the operator's work, at %s", j.Head.Short()), err
-		case j.Attempt != nil:
-			lacking = "the gates sent it back: " + j.Attempt.Findings[0].Summary
-		case j.Ticket == nil && j.Head == j.Base:
-			lacking = strings.TrimSpace(strings.TrimPrefix(marker, doc.MarkerOpening))
-		}
-		verdict := job.Say(job.Paused, "SESSION REQUIRED: %s", lacking).Because(job.SessionRequired)
-		if j.Ticket != nil {
-			return verdict.Then("mend that in %s, and commit", j.Worktree), nil
-		}
-		return verdict.Then("%s", sessionOf(j)), branch.KeepForOperator(j)
+	return t.NamesFiles && t.marker() != ""
+}
+
+func (t *Turn) marker() string { return ticket.MarkerFor(t.Document, t.checkouts.Tickets) }
+
+// takeOperatorsWork takes what they have committed, or waits for it.
+func (t *Turn) takeOperatorsWork() (job.Verdict, error) {
+	lacking, err := takeHandedBack(t.ctx, t.Job)
+	switch {
+	case err != nil || lacking == "":
+		return job.Say(job.Pass, "the operator's work, at %s", t.Head.Short()), err
+	case t.Attempt != nil:
+		lacking = "the gates sent it back: " + t.Attempt.Findings[0].Summary
+	case t.NamesFiles && t.Head == t.Base:
+		lacking = strings.TrimSpace(strings.TrimPrefix(t.marker(), doc.MarkerOpening))
 	}
+	verdict := job.Say(job.Paused, "SESSION REQUIRED: %s", lacking).Because(job.SessionRequired)
+	if t.InLabels {
+		return verdict.Then("mend that in %s, and commit", t.Worktree), nil
+	}
+	return verdict.Then("%s", t.Session()), branch.KeepForOperator(t.Job)
 }
 
 func takeHandedBack(ctx context.Context, j *job.Job) (lacking string, err error) {
@@ -51,7 +49,7 @@ func takeHandedBack(ctx context.Context, j *job.Job) (lacking string, err error)
 	}
 	dirty, err := j.Repo.At(j.Worktree).Dirty(ctx)
 	// What a ticket's worktree held when it was opened for the hand-back is the operator's own work.
-	dirty = slices.DeleteFunc(dirty, func(file string) bool { return j.Ticket == nil && slices.Contains(j.UserChanges, file) })
+	dirty = slices.DeleteFunc(dirty, func(file string) bool { return !j.InLabels && slices.Contains(j.UserChanges, file) })
 	if err != nil || len(dirty) > 0 {
 		return "there are uncommitted changes to " + text.List(dirty), err
 	}
@@ -60,37 +58,33 @@ func takeHandedBack(ctx context.Context, j *job.Job) (lacking string, err error)
 	return lacking, err
 }
 
-func sessionOf(j *job.Job) string {
-	if j.Ticket != nil {
-		return ticket.SessionCommand(fmt.Sprint("#", j.Ticket.Issue), j.Title)
-	}
-	return ticket.SessionCommand(j.Slug, j.Title)
-}
-
-type operatorFacts struct {
-	*job.Job
-	Session, Folder, Checkout, HandBack, Instructions string
+// Session is the command that starts an operator's session for the job.
+func (t *Turn) Session() string {
+	return ticket.SessionCommand(pick.If(t.InLabels, t.Path, t.Slug), t.Title)
 }
 
 // Instructions is what the unattended role would be told, under the few overrides that hold for an operator.
 // Both are part of this program, so no edit to the repository changes them.
 func Instructions(ctx context.Context, j *job.Job, settings *config.Settings, makeCommand string) (string, error) {
-	checkouts, err := open(ctx, j, settings)
+	role, err := standIn(j)
 	if err != nil {
 		return "", err
 	}
-	facts := operatorFacts{Job: j, Session: sessionOf(j), Folder: text.Quote(j.Worktree), Checkout: text.Quote(j.Repo.Dir), HandBack: makeCommand + " implement-hand-back"}
-	switch checks := listChecks(checkouts); {
-	case j.Ticket != nil:
-		facts.HandBack += fmt.Sprint(" ISSUE=", j.Ticket.Number)
-		facts.Instructions, err = ticketPrompt(j, checkouts)
-	case j.Attempt != nil:
-		facts.Instructions, err = renderPrompt(job.Rework, reworkFacts{j, checkouts.ReworkCap(j.Attempt.CitedLines()), checks})
-	case j.Recipe == job.PlanRecipe:
-		facts.Instructions, err = renderPrompt(job.Implement, editFacts{Job: j, Checks: checks, StepList: listOpenSteps(j)})
-	default:
-		facts.Instructions, err = buildPrompt(ctx, j, checkouts)
+	t, err := newTurn(ctx, role, j, settings)
+	if err != nil {
+		return "", err
 	}
-	whole, err2 := renderPrompt("operator", facts)
-	return text.Plain(whole), cmp.Or(err, err2)
+	page := struct {
+		*Turn
+		HandBack, Instructions string
+	}{Turn: t, HandBack: makeCommand + " implement-hand-back"}
+	if j.InLabels {
+		page.HandBack += fmt.Sprint(" ISSUE=", j.Ticket.Number)
+	}
+	if page.Instructions, err = t.prompt(); err != nil {
+		return "", err
+	}
+	var whole strings.Builder
+	err = prompts().ExecuteTemplate(&whole, "operator.md", page)
+	return text.Plain(whole.String()), err
 }

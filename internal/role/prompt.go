@@ -1,19 +1,15 @@
 package role
 
 import (
-	"context"
 	"embed"
 	"fmt"
-	"maps"
-	"path"
-	"slices"
 	"strings"
 	"sync"
 	"text/template"
 
 	"makegood/internal/doc"
-	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/project"
 	"makegood/internal/text"
 )
 
@@ -28,22 +24,43 @@ var prompts = sync.OnceValue(func() *template.Template {
 		"fence":    text.Fence,
 		"line":     func(s string) string { return text.Line(s, 300) },
 		"lines":    func(lines []string) string { return strings.Join(lines, "\n") },
-		"stage":    func(name string) job.Stage { return job.Stage(name) },
+		"quote":    text.Quote,
 		"findings": listFindings,
 		"lessons":  listLessons,
 	}).ParseFS(promptFiles, "prompts/*.md"))
 })
 
-func renderPrompt[T any](role job.Stage, facts T) (string, error) {
+// prompt is everything that a new session needs to know.
+func (t *Turn) prompt() (string, error) {
+	if t.steps != nil {
+		if err := t.steps.restart(); err != nil {
+			return "", err
+		}
+	}
 	var prompt strings.Builder
-	err := prompts().ExecuteTemplate(&prompt, string(role)+".md", facts)
+	err := prompts().ExecuteTemplate(&prompt, string(t.Role.Name)+".md", t)
+	begun := t.Role.Steps && (t.Head != t.Base || len(t.Cleared)+len(t.Blocks) > 0)
+	if begun || t.Role.Kind == job.Write && t.agent != nil && t.agent.Replaced {
+		prompt.WriteString("\nAn earlier session began this work. " + t.position() + "\n")
+	}
 	return prompt.String(), err
 }
+
+// Checks is the project's, one command to a line.
+func (t *Turn) Checks() string {
+	return strings.Join(t.checkouts.Plainly(t.PackageScope, project.Checks...), "\n")
+}
+
+// StepList gives every step by its opening words.
+func (t *Turn) StepList() string { return listSteps(t.Steps, 1, len(t.Steps), 80) }
+
+// Cap is how many lines the attempt may change.
+func (t *Turn) Cap() int { return t.checkouts.ReworkCap(t.Attempt.CitedLines()) }
 
 func listFindings(findings []job.Finding) string {
 	var out strings.Builder
 	for i, f := range findings {
-		fmt.Fprintf(&out, "%d. [%s] %s\n", i+1, strings.Join(strings.Fields(fmt.Sprint(f.Severity, " ", f.Source, " ", f.Region)), " "), f.Summary)
+		fmt.Fprintf(&out, "%d. [%s] %s\n", i+1, text.Line(fmt.Sprint(f.Severity, " ", f.Source, " ", f.Region), 400), f.Summary)
 		if f.Evidence != "" {
 			out.WriteString(text.Indent(f.Evidence, "   ") + "\n")
 		}
@@ -67,44 +84,4 @@ func listSteps(steps []doc.Step, first, last, width int) string {
 		}
 	}
 	return out.String()
-}
-
-const (
-	prdPath   = "docs/PRD.md"
-	adrFolder = "docs/adr"
-	// Past this, an agent reads what it needs for less than it costs to send it all.
-	longestQuote = 32 << 10
-)
-
-// background quotes the requirements that the document cites and the accepted
-// decisions: in full those that it names, the others by title.
-func background(ctx context.Context, j *job.Job) (requirements, decisions string, err error) {
-	tree, err := j.Repo.Tree(ctx, j.Trusted(), adrFolder)
-	if err != nil {
-		return "", "", err
-	}
-	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(tree)), func(file string) bool { return !strings.EqualFold(path.Ext(file), ".md") })
-	files, err := j.Repo.Files(ctx, j.Trusted(), append(paths, prdPath, strings.ToLower(prdPath))...)
-	for _, name := range []string{prdPath, strings.ToLower(prdPath)} {
-		if prd, found := files[name]; found && len(j.PRDRefs) > 0 {
-			excerpts, _ := doc.Excerpts(name, prd.Data, j.PRDRefs) // the builder can still open it
-			requirements = "From " + name + ":\n\n" + text.Clip(strings.Join(excerpts, "\n\n"), longestQuote)
-		}
-	}
-	return requirements, listDecisions(j, paths, files), err
-}
-
-func listDecisions(j *job.Job, paths []string, files map[string]git.Object) string {
-	var titles, whole strings.Builder
-	for _, name := range paths {
-		adr, err := doc.Peek(name, files[name].Data)
-		if err != nil || adr.Status != doc.Accepted {
-			continue
-		}
-		fmt.Fprintf(&titles, "%s: %s\n", name, adr.Title)
-		if content := text.Decode(files[name].Data); slices.Contains(j.ADRs, doc.Number(adr.Slug)) && whole.Len()+len(content) < longestQuote {
-			whole.WriteString("\n" + content)
-		}
-	}
-	return titles.String() + whole.String()
 }

@@ -2,188 +2,78 @@ package role
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
-	"makegood/internal/agent"
-	"makegood/internal/checkout"
-	"makegood/internal/config"
-	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/reply"
 	"makegood/internal/text"
 )
 
-type reviewFacts struct {
-	*job.Job
-	Changed                            []git.Change
-	Files, Patch, Exceptions, StepList string
-	Strays, Mapped                     []string
-	Earlier                            []job.Finding
-	Since                              git.Hash
-	subject                            string
-
-	// What an evaluator holds the change to.
-	Contract, Criteria string
-	Interpretations    []string
-	Round              int
-}
-
-func gather(ctx context.Context, j *job.Job) (facts reviewFacts, err error) {
-	facts.Job = j
-	var patch string
-	var reads errgroup.Group
-	reads.Go(func() (err error) { facts.Changed, err = j.Repo.Diff(ctx, j.Base, j.Head); return err })
-	reads.Go(func() (err error) { patch, err = j.Repo.Patch(ctx, j.Base, j.Head); return err })
-	if err := reads.Wait(); err != nil {
-		return facts, err
-	}
-	var files, exceptions, why strings.Builder
-	for _, change := range facts.Changed {
-		fmt.Fprintf(&files, "%s (%s)\n", change.Path, text.Count(change.Lines, "line"))
-	}
-	for i, e := range j.Exceptions() {
-		fmt.Fprintf(&exceptions, "%d. %s in %s: %s\n%s\n", i+1, e.Kind, e.Commit.Short(), e.Why, e.Diff)
-		why.WriteString(e.Why)
-	}
-	if len(patch) <= longestQuote {
-		facts.Patch = patch
-	}
-	facts.Files, facts.Exceptions = cmp.Or(files.String(), "(no file changed)"), exceptions.String()
-	facts.subject = text.Digest(j.Design(), why.String(), patchPosition().ReplaceAllString(patch, "$1"))
-	return facts, err
-}
-
-// Merging the base in moves a diff about without changing it. A binary file has only its index line to go by.
-var patchPosition = text.Pattern(`(?m)^(?:@@ .*|index .*\n(--- ))`)
-
-// StepReview has another model judge some steps of a build.
-func (r Roles) StepReview(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	if j.Step == nil {
+func noStep(t *Turn) (job.Verdict, error) {
+	if t.Step == nil {
 		return job.Say(job.Skip, "no step is waiting"), nil
 	}
-	facts, err := gather(ctx, j)
+	return job.Verdict{}, nil
+}
+
+// readReview lets the findings overrule the word, and passes nothing until every exception is plainly accepted.
+func readReview(t *Turn) (job.Verdict, error) {
+	word, reason, err := t.verdictLine(reply.ReviewResult)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	facts.StepList = cmp.Or(listSteps(j.Steps, j.Step.First, j.Step.Last, 400), "(the whole change)")
-	if n := len(j.Blocks); n > 0 && j.Blocks[n-1].Step >= j.Step.First {
-		facts.Earlier = j.Blocks[n-1].Findings
+	if model := t.agent.Spend.Model; slices.Contains(t.Authors, model) {
+		return job.Say(job.Blocked, "the client ran the review on %s, which also wrote the code", model).Because(job.AgentError).
+			Then("set review-model (THROUGHLINE_REVIEW_MODEL) to another model"), nil
 	}
-	verdict, _, err := r.review(ctx, job.StepReview, facts, settings)
-	return verdict, err
+	rulings := reply.Rulings(t.all, len(t.Exceptions()))
+	verdict := weigh(reply.Findings(t.all), rulings, word, reason)
+	if !t.InGit { // there is no design to send it back to
+		verdict.Cause = ""
+	}
+	var open []string
+	for i, ruling := range rulings {
+		if ruling.Decision == reply.Unclear {
+			open = append(open, strconv.Itoa(i+1))
+		}
+	}
+	if verdict.Status == job.Fail || len(open) == 0 {
+		return verdict, nil
+	}
+	return job.Verdict{}, &Correction{
+		Message: "You have not ruled plainly on every exception. For each of " + strings.Join(open, ", ") + ", write `RULING: <its number> " +
+			"accepted` with no condition, or `RULING: <its number> rejected`, then why. End with REVIEW_RESULT again.",
+		About: "rulings", Most: maxCorrections,
+		Otherwise: unreadable("the reviewer gave no plain ruling on exception %s, though asked again", text.List(open)),
+	}
 }
 
-// Review has another model judge the whole change.
-func (r Roles) Review(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	facts, err := gather(ctx, j)
-	if err != nil {
-		return job.Verdict{}, err
-	}
-	facts.Mapped, facts.Earlier = requirementsOf(j), j.Fixed
-	if last := j.LastReview; last != nil {
-		// A review that passed has not seen findings that were said to be fixed since.
-		if last.Subject == facts.subject && (len(j.Fixed) == 0 || last.Status == job.Fail) {
-			kept := last.Copy()
-			kept.Spend, kept.Notes = job.Spend{}, append(slices.Clip(kept.Notes), "the diff is unchanged, so the review of "+last.Head.Short()+" stands")
-			return kept, nil
-		}
-		facts.Since = last.Head
-	}
-	if scope := j.Verdicts[job.Scope]; scope != nil {
-		facts.Strays = scope.Describe()
-	}
-	verdict, _, err := r.review(ctx, job.Review, facts, settings)
-	return verdict, err
-}
-
-// review also returns all that the reviewer said.
-func (r Roles) review(ctx context.Context, role job.Stage, facts reviewFacts, settings *config.Settings) (verdict job.Verdict, all string, err error) {
-	j := facts.Job
-	checkouts, err := open(ctx, j, settings)
-	if err != nil {
-		return verdict, all, err
-	}
-	defer checkouts.Close(ctx)
-	at, err := checkouts.Take(ctx, checkout.ForReview, j.Head)
-	if err != nil {
-		return verdict, all, err
-	}
-	defer at.Release()
-	c, err := r.converse(ctx, checkouts, agent.Brief{
-		Job: j, Role: role, Model: checkouts.Reviewer(), Access: agent.Reads, Dir: at.Dir,
-		Prompt: func() (string, error) { return renderPrompt(role, facts) },
-	})
-	if err != nil {
-		return verdict, all, err
-	}
-	defer c.Close(&verdict, &err)
-
-	said, err := c.Begin(ctx, "")
-	for asked, reminded := 0, false; err == nil; asked++ {
-		var word reply.Word
-		var reason string
-		if said, word, reason, err = insist(ctx, c, said, reply.ReviewResult); err != nil {
-			break
-		}
-		if slices.Contains(j.Authors, c.Spend.Model) {
-			return job.Say(job.Blocked, "the client ran the review on %s, which also wrote the code", c.Spend.Model).Because(job.AgentError).
-				Then("set review-model (THROUGHLINE_REVIEW_MODEL) to another model"), all, nil
-		}
-		all += "\n" + said
-		verdict = weigh(all, word, reason)
-		skipped := unreviewed(all, facts.Changed)
-		if j.Recipe != job.DocumentRecipe { // there is no design to send it back to
-			verdict.Cause = ""
-		}
-		if silent := len(reply.Values(all, "RULING")) < len(j.Exceptions()); silent && verdict.Status == job.Pass && !reminded {
-			reminded, asked = true, asked-1
-			said, err = c.Ask(ctx, "You have not ruled on every exception. Write a RULING line for each, and end with REVIEW_RESULT again.")
-			continue
-		} else if silent && verdict.Status == job.Pass {
-			verdict.Notes = append(verdict.Notes, "the reviewer passed the change twice with its exceptions before it, but wrote no ruling on some; look at them yourself")
-		}
-		if role != job.Review {
-			return verdict, all, nil
-		}
-		if verdict.Status == job.Fail || len(skipped) == 0 {
-			verdict.Subject = facts.subject
-			err = checkCoverage(ctx, checkouts.Project, facts, reply.Coverage(all), &verdict)
-			return verdict, all, err
-		}
-		if asked == checkouts.ReReviewMax {
-			return job.Say(job.Fail, "incomplete-file-coverage: the reviewer never accounted for %s", text.List(skipped)).Because(job.UnreadableVerdict), all, nil
-		}
-		said, err = c.Ask(ctx, "Your review left out these changed files. Read each, give it a finding or a FILE_REVIEWED_NO_FINDINGS line, and end with REVIEW_RESULT again.\n\n"+
-			text.Fence("text", strings.Join(skipped, "\n")))
-	}
-	return job.Verdict{}, all, err
-}
-
-var rejection = text.Pattern(`(?i)^\W*\d*\W*(reject|not accept)`)
-
-// weigh lets the findings overrule the word: a major one blocks even under PASS.
-func weigh(said string, word reply.Word, reason string) (verdict job.Verdict) {
-	for _, f := range reply.Findings(said) {
-		if !slices.ContainsFunc(verdict.Findings, func(seen job.Finding) bool {
+func weigh(findings []job.Finding, rulings []reply.Ruling, word reply.Word, reason string) (verdict job.Verdict) {
+	for _, f := range findings {
+		same := func(seen job.Finding) bool {
 			return seen.Summary == f.Summary && seen.Region == f.Region && seen.Severity == f.Severity
-		}) {
+		}
+		if !slices.ContainsFunc(verdict.Findings, same) {
 			verdict.Findings = append(verdict.Findings, f)
 		}
 	}
+	object := func(tag, summary string) {
+		verdict.Findings = append(verdict.Findings, job.Finding{Severity: job.Major, Tags: []string{tag}, Summary: summary})
+	}
 	unopposed := len(verdict.Halting()) == 0
-	for _, ruling := range reply.Values(said, "RULING") {
-		verdict.Notes = append(verdict.Notes, "ruling on exception "+text.Line(ruling, 400))
-		if unopposed && rejection().MatchString(ruling) {
-			verdict.Findings = append(verdict.Findings, job.Finding{Severity: job.Major, Tags: []string{"rejected-exception"}, Summary: "exception " + text.Line(ruling, 400)})
+	for _, ruling := range rulings {
+		if note := "ruling on exception " + ruling.Words; ruling.Words != "" && !slices.Contains(verdict.Notes, note) {
+			verdict.Notes = append(verdict.Notes, note)
+		}
+		if unopposed && ruling.Decision == reply.Rejected {
+			object("rejected-exception", "exception "+ruling.Words)
 		}
 	}
 	if word == reply.Block && len(verdict.Halting()) == 0 {
-		verdict.Findings = append(verdict.Findings, job.Finding{Severity: job.Major, Tags: []string{"inconsistent-review-output"}, Summary: cmp.Or(reason, "the reviewer blocked, and gave no reason")})
+		object("inconsistent-review-output", cmp.Or(reason, "the reviewer blocked, and gave no reason"))
 	}
 	halting := verdict.Halting()
 	if len(halting) == 0 {
@@ -199,12 +89,71 @@ func weigh(said string, word reply.Word, reason string) (verdict job.Verdict) {
 	return verdict
 }
 
-func unreviewed(said string, changes []git.Change) (skipped []string) {
-	reviewed := reply.Reviewed(said)
-	for _, change := range changes {
-		if !reviewed(change.Path) {
-			skipped = append(skipped, change.Path)
+func alreadyReviewed(t *Turn) (job.Verdict, error) {
+	change, err := t.Change()
+	last := t.LastReview
+	if err != nil || last == nil || last.Subject != change.subject {
+		return job.Verdict{}, err
+	}
+	if last.Status != job.Fail && len(t.Fixed) > 0 { // it has not seen the findings that were said to be fixed since
+		return job.Verdict{}, nil
+	}
+	kept := last.Copy()
+	kept.Spend = job.Spend{}
+	kept.Notes = append(slices.Clip(kept.Notes), "the diff is unchanged, so the review of "+last.Head.Short()+" stands")
+	return kept, nil
+}
+
+// readWholeReview also wants every changed file accounted for, and checks the coverage map.
+func readWholeReview(t *Turn) (job.Verdict, error) {
+	verdict, err := readReview(t)
+	if err != nil || verdict.Status == job.Blocked {
+		return verdict, err
+	}
+	reviewed := reply.Reviewed(t.all)
+	var skipped []string
+	for _, file := range t.change.Files {
+		if !reviewed(file.Path) {
+			skipped = append(skipped, file.Path)
 		}
 	}
-	return skipped
+	if verdict.Status == job.Fail || len(skipped) == 0 {
+		verdict.Subject = t.change.subject
+		err = t.checkCoverage(&verdict)
+		return verdict, err
+	}
+	return job.Verdict{}, &Correction{
+		Message: "Your review left out these changed files. Read each, give it a finding or a FILE_REVIEWED_NO_FINDINGS line, " +
+			"and end with REVIEW_RESULT again.\n\n" + text.Fence("text", strings.Join(skipped, "\n")),
+		About: "files", Most: t.checkouts.ReReviewMax,
+		Otherwise: unreadable("incomplete-file-coverage: the reviewer never accounted for %s", text.List(skipped)),
+	}
+}
+
+// exceptionsSubject names the exceptions about tests, and is "" if there are none.
+func (t *Turn) exceptionsSubject() (subject string) {
+	for _, e := range t.Exceptions() {
+		if e.Kind != job.BuildChanged {
+			subject = text.Digest(subject, e.Why, e.Diff)
+		}
+	}
+	return subject
+}
+
+func nothingToRuleOn(t *Turn) (job.Verdict, error) {
+	switch subject, last := t.exceptionsSubject(), t.LastReview; {
+	case subject == "":
+		return job.Say(job.Skip, "there is no exception to rule on"), nil
+	case last != nil && last.Subject == subject && last.Status.OK():
+		return job.Say(job.Pass, "these exceptions were accepted at %s", last.Head.Short()), nil
+	}
+	return job.Verdict{}, nil
+}
+
+func readRulings(t *Turn) (job.Verdict, error) {
+	verdict, err := readReview(t)
+	if !t.InGit { // a design has a review of its own, which this must not replace
+		verdict.Subject = t.exceptionsSubject()
+	}
+	return verdict, err
 }

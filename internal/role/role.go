@@ -4,34 +4,64 @@ package role
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
+	"errors"
+	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"makegood/internal/agent"
 	"makegood/internal/checkout"
 	"makegood/internal/config"
+	"makegood/internal/disk"
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/project"
-	"makegood/internal/reply"
 	"makegood/internal/text"
 )
 
-// Roles runs agents.
-type Roles struct {
+// Role is one row of the table.
+type Role struct {
+	Name     job.Stage // also MAKEGOOD_ROLE, and the name of its prompt
+	As       job.Stage // the name of its verdict, if that is another
+	Kind     job.Kind
+	Access   agent.Access
+	Steps    bool      // it announces steps, and has each judged
+	Operator bool      // a person's own session can take its place
+	CountsAs job.Stage // whose work it is in a task's audit trail
+
+	Model func(*Turn) string
+	Skip  func(*Turn) (job.Verdict, error) // a verdict that needs no agent, or one with no status
+	Parts func(*Turn) ([]string, error)    // each gets an agent of its own
+	Read  func(*Turn) (job.Verdict, error) // a *Correction is sent back to the agent
+}
+
+// Stage names the role's verdict.
+func (r Role) Stage() job.Stage { return cmp.Or(r.As, r.Name) }
+
+// Player plays roles.
+type Player struct {
 	OnStep string                           // a line of shell that judges the job for a step
 	Tell   func(format string, args ...any) // for what happens before the verdict
 }
 
-// An agent that ends a turn in the wrong form is told so this many times.
-const maxCorrections = 2
+// Turn is one role at work on one job. Its exported fields and methods are what prompts can use.
+type Turn struct {
+	*job.Job
+	Role Role
+	Part string
 
-func open(ctx context.Context, j *job.Job, settings *config.Settings) (*checkout.Checkouts, error) {
+	ctx       context.Context // a template can pass none to the methods that it calls
+	checkouts *checkout.Checkouts
+	agent     *agent.Conversation
+	steps     *handshake
+	change    *Change
+	began     git.Hash // the head before the agent worked
+	rejected  int      // replies that could not be read
+	said, all string   // the agent's last reply, and all of them
+}
+
+func newTurn(ctx context.Context, role Role, j *job.Job, settings *config.Settings) (*Turn, error) {
 	// Both are needed before the agent starts, and neither has to wait for its checkout.
 	go prompts()
 	go j.Repo.Remotes(ctx) //nolint:errcheck // cannotPublish gets the same answer
@@ -39,11 +69,118 @@ func open(ctx context.Context, j *job.Job, settings *config.Settings) (*checkout
 	if err != nil {
 		return nil, err
 	}
-	return checkout.New(j, p), p.CheckModels()
+	return &Turn{Job: j, Role: role, ctx: ctx, began: j.Head, checkouts: checkout.New(j, p)}, p.CheckModels()
+}
+
+// Play has the role do its work on the job.
+func (p Player) Play(ctx context.Context, role Role, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	t, err := newTurn(ctx, role, j, settings)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	defer t.checkouts.Close(ctx)
+	if role.Skip != nil {
+		if verdict, err := role.Skip(t); err != nil || verdict.Status != "" {
+			return verdict, err
+		}
+	}
+	if role.Access >= agent.Edits && j.Worktree == "" {
+		return job.Verdict{}, fault.Input("pipe it through `tdd-branch open` first", "the job has no worktree")
+	}
+	switch {
+	case role.Operator && t.needsOperator():
+		return t.takeOperatorsWork()
+	case role.Access == agent.Edits:
+		return sparingUserChanges(ctx, j, func() (job.Verdict, error) { return p.playParts(t) })
+	}
+	return p.converse(t)
+}
+
+// playParts notes each part that is finished, so that a resume does not pay for it again.
+func (p Player) playParts(t *Turn) (job.Verdict, error) {
+	if t.Role.Parts == nil {
+		return p.converse(t)
+	}
+	parts, err := t.Role.Parts(t)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	all := job.Say(job.Pass, "tests for %s", text.List(parts))
+	for _, t.Part = range parts {
+		var one job.Verdict
+		note := filepath.Join(t.Dir(), "sessions", "tested-"+text.Digest(t.Part))
+		if t.Run == "" || disk.ReadJSON(note, &one) != nil {
+			one, err = p.converse(t)
+			all.Spend.Add(one.Spend)
+			if err != nil || !one.Status.OK() {
+				one.Spend = all.Spend
+				return one, err
+			}
+			if err := disk.WriteJSON(note, &one); err != nil {
+				return all, err
+			}
+		}
+		all.Friction = append(all.Friction, one.Friction...)
+		all.Exceptions = append(all.Exceptions, one.Exceptions...)
+	}
+	return all, nil
+}
+
+// converse is the one loop: the agent speaks, the role reads, and a correction goes back.
+func (p Player) converse(t *Turn) (verdict job.Verdict, err error) {
+	dir, release, err := t.workplace()
+	if err != nil {
+		return verdict, err
+	}
+	defer release()
+	if t.agent, err = p.conversation(t, dir); err != nil {
+		return verdict, err
+	}
+	defer t.agent.Close(&verdict, &err)
+	if t.Role.Steps {
+		t.steps = &handshake{job: t.Job, command: p.OnStep, budget: t.checkouts.ReworkMax, announced: t.NextStep() - 1}
+		defer t.steps.abandon()
+	}
+	t.all, t.rejected = "", 0
+	t.said, err = t.agent.Begin(t.ctx, "The run was interrupted and has been resumed. "+t.position())
+	for counts := map[string]int{}; err == nil; {
+		t.all += t.said + "\n"
+		t.noteAuthor()
+		verdict, err = t.Role.Read(t)
+		correction, sentBack := errors.AsType[*Correction](err)
+		if !sentBack {
+			return verdict, err
+		}
+		counts[correction.About]++
+		if correction.Otherwise.Status != "" && counts[correction.About] > correction.Most {
+			return correction.Otherwise, nil
+		}
+		t.said, err = t.agent.Ask(t.ctx, correction.Message)
+	}
+	return job.Verdict{}, err
+}
+
+// workplace is the job's worktree for a role that writes, and for any other a checkout of its own.
+func (t *Turn) workplace() (dir string, release func(), err error) {
+	if t.Role.Access >= agent.Edits {
+		return t.Worktree, func() {}, nil
+	}
+	at, err := t.checkouts.Take(t.ctx, pick.If(t.Role.Access == agent.Runs, checkout.ForVerifier, checkout.ForReview), t.Head)
+	if err != nil {
+		return "", nil, err
+	}
+	return at.Dir, at.Release, nil
+}
+
+// noteAuthor remembers who wrote the code, so that no review is by the same model.
+func (t *Turn) noteAuthor() {
+	if model := t.agent.Spend.Model; t.Role.Kind == job.Write && model != "" && !slices.Contains(t.Authors, model) {
+		t.Authors = append(t.Authors, model)
+	}
 }
 
 // Check finds, at no cost, what would stop every agent, and says which credential they will use.
-func (r Roles) Check(ctx context.Context, j *job.Job, settings *config.Settings) error {
+func (p Player) Check(ctx context.Context, j *job.Job, settings *config.Settings) error {
 	programs, err := agent.Programs(settings)
 	if err := cmp.Or(err, j.Repo.CheckIdentity(ctx)); err != nil {
 		return err
@@ -52,126 +189,6 @@ func (r Roles) Check(ctx context.Context, j *job.Job, settings *config.Settings)
 	for _, program := range programs {
 		notice += "; " + program.Credential()
 	}
-	r.Tell("%s", notice)
+	p.Tell("%s", notice)
 	return nil
-}
-
-// converse completes a brief with what all roles share.
-func (r Roles) converse(ctx context.Context, checkouts *checkout.Checkouts, brief agent.Brief) (*agent.Conversation, error) {
-	secrets, err := checkouts.Secrets(ctx)
-	if err != nil {
-		return nil, err
-	}
-	sealed, err := cannotPublish(ctx, checkouts.Repo)
-	j, env := brief.Job, slices.Concat(checkouts.Env(ctx, brief.Dir), sealed)
-	brief.Settings, brief.Secrets, brief.Tell = checkouts.Settings, secrets, r.Tell
-	brief.Env = func() []string {
-		own := []string{"MAKEGOOD_ROLE=" + string(brief.Role), "MAKEGOOD_SLUG=" + j.Slug, "MAKEGOOD_BASE=" + string(j.Base), "MAKEGOOD_HEAD=" + string(j.Head)}
-		if brief.Role == job.Build {
-			own = append(own, "MAKEGOOD_STEP="+strconv.Itoa(j.NextStep()))
-		}
-		return slices.Concat(env, own)
-	}
-	if brief.Access != agent.Writes {
-		brief.Timeout = checkouts.GateTimeout.Duration()
-	}
-	for _, line := range checksOf(checkouts.Project) {
-		brief.Commands = append(brief.Commands, strings.Split(line, " && ")...)
-	}
-	return &agent.Conversation{Brief: brief}, err
-}
-
-// cannotPublish backs up the client's deny rules, which `git -C . push` would get past.
-// Only this repository's remotes are closed, since tests may push to their own.
-func cannotPublish(ctx context.Context, repo git.Repo) ([]string, error) {
-	remotes, err := repo.Remotes(ctx)
-	env := []string{"GH_TOKEN=agents-may-not-call-gh", "GH_ENTERPRISE_TOKEN=agents-may-not-call-gh"}
-	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
-	configure := func(key, value string) {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, value))
-		n++
-	}
-	for _, remote := range remotes {
-		configure("url.agents-may-not-push://."+pick.If(remote.PushOnly, "insteadOf", "pushInsteadOf"), remote.URL)
-	}
-	configure("maintenance.auto", "false") // a commit could start a gc in the user's repository, which would then be killed
-	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(n)), err
-}
-
-func checksOf(p *project.Project) (lines []string) {
-	for _, purpose := range project.Checks {
-		if line := p.Command(purpose).Line; line != "" {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-func listChecks(checkouts *checkout.Checkouts) string {
-	return strings.Join(checksOf(checkouts.Project), "\n")
-}
-
-// author starts a conversation in the builder's worktree.
-func (r Roles) author(ctx context.Context, checkouts *checkout.Checkouts, brief agent.Brief) (*agent.Conversation, error) {
-	if brief.Job.Worktree == "" {
-		return nil, fault.Input("pipe it through `tdd-branch open` first", "the job has no worktree")
-	}
-	brief.Access, brief.Dir, brief.Timeout = agent.Writes, brief.Job.Worktree, checkouts.BuildTimeout.Duration()
-	brief.Commands = []string{"git add", "git commit", "git rm", "git mv"}
-	if lint := cmp.Or(checkouts.Command(project.Lint).Line, checkouts.Command(project.Typecheck).Line); lint != "" {
-		self, err := os.Executable()
-		if err != nil {
-			return nil, err
-		}
-		brief.AfterEdit = fmt.Sprintf("%s lint-edit --pause %d %s %s", text.Quote(self), checkouts.LintDebounce, text.Quote("--dir="+brief.Dir), text.Quote("--command="+lint))
-	}
-	return r.converse(ctx, checkouts, brief)
-}
-
-// insist asks again until the reply ends with a verdict. It returns all that was said.
-func insist(ctx context.Context, c *agent.Conversation, said string, key reply.Key) (all string, word reply.Word, reason string, err error) {
-	all = said
-	for corrections := 0; ; corrections++ {
-		if word, reason = reply.Verdict(said, key); word != "" && (word != reply.Skip || reason != "") {
-			return all, word, reason, nil
-		}
-		if corrections == maxCorrections {
-			return all, "", "", job.Say(job.Fail, "the %s agent gave no readable %s line, though asked again", c.Role, key).Because(job.UnreadableVerdict).Err()
-		}
-		if said, err = c.Ask(ctx, fmt.Sprintf("Your reply did not end with a %s line in the form you were given. Finish the work if it is unfinished, then end with that line, its reason if it takes one, and nothing after it.", key)); err != nil {
-			return all, "", "", err
-		}
-		all += "\n" + said
-	}
-}
-
-// gaveUp is the verdict of an author that ended with BLOCKED or FAIL.
-func gaveUp(word reply.Word, reason string) job.Verdict {
-	reason = cmp.Or(reason, "no reason given")
-	if word == reply.Blocked {
-		return job.Say(job.Blocked, "%s", reason).Because(job.DesignBlocker)
-	}
-	return job.Say(job.Fail, "the agent gave up: %s", reason).Because(job.BuildFailed)
-}
-
-// noteAuthor remembers who wrote the code, so that no review is by the same model.
-func noteAuthor(j *job.Job, c *agent.Conversation) {
-	if model := c.Spend.Model; model != "" && !slices.Contains(j.Authors, model) {
-		j.Authors = append(j.Authors, model)
-	}
-}
-
-// moveHead takes the branch's tip as the job's head, unless the agent cut it loose from floor.
-func moveHead(ctx context.Context, j *job.Job, floor git.Hash) error {
-	tip, err := j.Repo.Tip(ctx, j.Branch)
-	if err != nil {
-		return err
-	}
-	if tip != "" {
-		if intact, err := j.Repo.Contains(ctx, tip, floor); intact || err != nil {
-			j.Head = tip
-			return err
-		}
-	}
-	return job.Say(job.Fail, "the agent rewrote %s, which no longer holds %s", j.Branch, floor.Short()).Because(job.ProtocolError).Err()
 }

@@ -15,9 +15,9 @@ import (
 // A larger file is watched, but not copied.
 const largestCopy = 4 << 20
 
-// sparingTheirs watches, while agents work, the files that the runner leaves out of its commits.
+// sparingUserChanges watches, while agents work, the files that the runner leaves out of its commits.
 // An edit to one would be missing from what the gates judge, so it must not go unnoticed.
-func sparingTheirs(ctx context.Context, j *job.Job, work func() (job.Verdict, error)) (job.Verdict, error) {
+func sparingUserChanges(ctx context.Context, j *job.Job, work func() (job.Verdict, error)) (job.Verdict, error) {
 	if len(j.UserChanges) == 0 {
 		return work()
 	}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"makegood/internal/branch"
+	"makegood/internal/cli"
+	"makegood/internal/git"
+	"makegood/internal/record"
+	"makegood/internal/run"
+)
+
+func (c clean) Run(t *cli.Tool) error {
+	ending := c.Ending != ""
+	sweep := branch.Sweep{DryRun: c.DryRun, OwnOnly: ending}
+	repo, err := c.repo(t, &sweep)
+	if err != nil {
+		return err
+	}
+	sweep.Live = slices.DeleteFunc(run.Live(repo), func(name string) bool { return ending && name == sweep.Latest })
+	integration, err := branch.Locate(t.Ctx, repo, t.Overrides, branch.AsFetched)
+	if err != nil {
+		return err
+	}
+	all, err := sweep.Clean(t.Ctx, integration)
+	for _, swept := range all {
+		err = errors.Join(err, t.Print(swept))
+		if !ending {
+			cli.Say("%s %s: %s", swept.Fate, swept.Dir, swept.Why)
+		}
+	}
+	if len(all) == 0 && !ending {
+		cli.Say("makegood has no worktrees in this repository")
+	}
+	return err
+}
+
+// repo also takes from the latest run, if there is one, its name and its integration branch.
+func (c clean) repo(t *cli.Tool, sweep *branch.Sweep) (git.Repo, error) {
+	latest, err := record.Flag{Dir: c.Ending}.Open(t.Ctx)
+	if errors.Is(err, record.ErrNoRun) {
+		return t.Repo()
+	}
+	if err != nil {
+		return git.Repo{}, err
+	}
+	sweep.Latest = latest.Name()
+	t.Overrides.Flags["integration-branch"] = []string{latest.Integration}
+	return latest.Repo, nil
+}

@@ -1,0 +1,60 @@
+package job
+
+import "makegood/internal/git"
+
+// Place says where a job is built.
+type Place struct {
+	Options
+	Repo        git.Repo  `json:"repo,omitzero"`
+	Run         string    `json:"run,omitempty"` // the run's folder, if the job is part of one
+	Mode        Mode      `json:"mode,omitempty"`
+	Pace        Pace      `json:"pace,omitempty"`
+	Integration git.Ref   `json:"integration,omitzero"`
+	After       string    `json:"after,omitempty"`            // the slug of its predecessor in this queue
+	Predecessor git.Ref   `json:"predecessor,omitzero"`       // its work, once that is ready to build on
+	Onto        []git.Ref `json:"onto,omitempty"`             // unmerged builds of earlier runs to build on
+	Tracked     bool      `json:"document_tracked,omitempty"` // the document was queued from the integration branch
+	Branch      string    `json:"branch,omitempty"`
+	Worktree    string    `json:"worktree,omitempty"`
+	Base        git.Hash  `json:"base,omitempty"`
+	Head        git.Hash  `json:"head,omitempty"`
+	Flip        git.Hash  `json:"flip,omitempty"`
+	PullRequest string    `json:"pr_url,omitempty"`
+	Published   bool      `json:"published,omitempty"` // or found to have nowhere to go
+	Shipped     bool      `json:"shipped,omitempty"`
+	Ticket      *Ticket   `json:"ticket,omitempty"`
+	UserChanges []string  `json:"users_changes,omitempty"` // files that the user had changed, in mode "here"
+}
+
+// Mode says how the jobs of a queue share branches.
+type Mode string
+
+// The modes.
+const (
+	Sequential Mode = "sequential"
+	Combined   Mode = "combined"
+	Parallel   Mode = "parallel"
+	Here       Mode = "here"
+)
+
+// SharesBranch reports whether all jobs are built on one branch.
+func (m Mode) SharesBranch() bool { return m == Combined || m == Here }
+
+// Pace says whether a builder waits for its judges.
+type Pace string
+
+// The paces.
+const (
+	Lockstep Pace = "lockstep"
+	Ahead    Pace = "ahead"
+)
+
+// Below is the branch that the job's own is stacked on, or "" if that is the integration branch.
+func (p Place) Below() string {
+	for _, ref := range append([]git.Ref{p.Predecessor}, p.Onto...) {
+		if ref.Branch != "" && ref.Branch != p.Branch {
+			return ref.Branch
+		}
+	}
+	return ""
+}

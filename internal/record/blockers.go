@@ -1,0 +1,54 @@
+package record
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"makegood/internal/disk"
+	"makegood/internal/doc"
+	"makegood/internal/job"
+	"makegood/internal/pick"
+	"makegood/internal/text"
+)
+
+// BlockersFile lists what only a change of design can resolve. It is left uncommitted in the user's checkout.
+const BlockersFile = doc.Folder + "/BLOCKERS.md"
+
+func (r *Run) noteBlocker(ctx context.Context, e *Entry) error {
+	lock, err := disk.Lock(ctx, r.Repo.Private("ledgers.lock"))
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	file := filepath.Join(r.Repo.Dir, BlockersFile)
+	ledger, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		ledger, err = []byte("# Implementation blockers\n\n"), nil
+	}
+	if err != nil {
+		return err
+	}
+	words := strings.ReplaceAll(text.Line(e.Detail, 1000), "<", "&lt;")
+	if e.Cause != job.DesignBlocker {
+		words = fmt.Sprintf("%s %s — %s", pick.If(e.Cause == job.VerifyUnobservable, "verify", budgetKey), e.Cause, words)
+	}
+	opening := "- [ ] **" + path.Base(e.Path) + "**"
+	for line := range strings.Lines(text.Decode(ledger)) {
+		if strings.HasPrefix(line, opening) && strings.HasSuffix(strings.TrimSpace(line), words) {
+			return nil // it is still open from an earlier halt
+		}
+	}
+	if len(ledger) > 0 && !bytes.HasSuffix(ledger, []byte("\n")) {
+		opening = "\n" + opening
+	}
+	entry := fmt.Sprintf("%s (%s): %s\n", opening, time.Now().Format(time.DateOnly), words)
+	return disk.Write(file, append(ledger, text.EndLinesLike(ledger, entry)...))
+}

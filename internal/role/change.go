@@ -1,0 +1,89 @@
+package role
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/text"
+)
+
+// Change is the job's range, as a reviewer is shown it.
+type Change struct {
+	Files   []git.Change
+	Patch   string // "" if it is too long to show
+	subject string // names the design, the diff and the exceptions, so that one review is not paid for twice
+}
+
+// Merging the base in moves a diff about without changing it. A binary file has only its index line to go by.
+var patchPosition = text.Pattern(`(?m)^(?:@@ .*|index .*\n(--- ))`)
+
+// Change reads the range once.
+func (t *Turn) Change() (*Change, error) {
+	if t.change != nil {
+		return t.change, nil
+	}
+	change := &Change{}
+	var reads errgroup.Group
+	reads.Go(func() (err error) { change.Files, err = t.Repo.Diff(t.ctx, t.Base, t.Head); return err })
+	reads.Go(func() (err error) { change.Patch, err = t.Repo.Patch(t.ctx, t.Base, t.Head); return err })
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
+	var why strings.Builder
+	for _, e := range t.Exceptions() {
+		why.WriteString(e.Why)
+	}
+	change.subject = text.Digest(t.Design(), why.String(), patchPosition().ReplaceAllString(change.Patch, "$1"))
+	if len(change.Patch) > longestQuote {
+		change.Patch = ""
+	}
+	t.change = change
+	return change, nil
+}
+
+// List names each file, with its number of changed lines.
+func (c *Change) List() string {
+	var list strings.Builder
+	for _, file := range c.Files {
+		fmt.Fprintf(&list, "%s (%s)\n", file.Path, text.Count(file.Lines, "line"))
+	}
+	return cmp.Or(list.String(), "(no file changed)")
+}
+
+// ExceptionList numbers what the reviewer is to rule on.
+func (t *Turn) ExceptionList() string {
+	var list strings.Builder
+	for i, e := range t.Exceptions() {
+		fmt.Fprintf(&list, "%d. %s in %s: %s\n%s\n", i+1, e.Kind, e.Commit.Short(), e.Why, e.Diff)
+	}
+	return list.String()
+}
+
+// Verdict is that of a gate on the head, or nil.
+func (t *Turn) Verdict(gate job.Stage) *job.Verdict { return t.Verdicts[gate] }
+
+// Strays says where the change left its declared files and sizes.
+func (t *Turn) Strays() (sentences []string) {
+	for _, gate := range t.Gates() {
+		sentences = append(sentences, t.Verdicts[gate].Describe()...)
+	}
+	return sentences
+}
+
+// StepsToJudge lists the steps that the job is narrowed to.
+func (t *Turn) StepsToJudge() string {
+	return cmp.Or(listSteps(t.Steps, t.Step.First, t.Step.Last, 400), "(the whole change)")
+}
+
+// SentBackFor is what those steps were last sent back for.
+func (t *Turn) SentBackFor() []job.Finding {
+	if n := len(t.Blocks); n > 0 && t.Blocks[n-1].Step >= t.Step.First {
+		return t.Blocks[n-1].Findings
+	}
+	return nil
+}
