@@ -4,7 +4,6 @@ on: workflow_dispatch
 
 permissions:
   contents: write
-  pull-requests: write
 
 concurrency: implement
 
@@ -17,6 +16,10 @@ jobs:
     outputs:
       matrix: ${{ steps.queue.outputs.matrix }}
     steps:
+      - name: Check for the token that opens pull requests
+        run: ': "${TOKEN:?set the secret PULL_REQUEST_TOKEN}"'
+        env:
+          TOKEN: ${{ secrets.PULL_REQUEST_TOKEN }}
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
@@ -57,7 +60,8 @@ jobs:
         env:
           NAME: ${{ matrix.name }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
-          GH_TOKEN: ${{ github.token }}
+          # Pull requests that github.token opens do not start CI by themselves.
+          GH_TOKEN: ${{ secrets.PULL_REQUEST_TOKEN }}
       - uses: actions/upload-artifact@v4
         if: always()
         with:

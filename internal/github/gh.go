@@ -33,6 +33,12 @@ func Refused(err error, status int) bool {
 	return failed && strings.Contains(failure.Error(), fmt.Sprint("HTTP ", status))
 }
 
+// Forbidden reports whether the token lacks a permission.
+func Forbidden(err error) bool {
+	failure, failed := errors.AsType[Error](err)
+	return failed && strings.Contains(failure.Error(), "Resource not accessible by")
+}
+
 func failure(call []string, err error) error {
 	return fault.New("check `gh auth status`", "%w", Error{fmt.Errorf("gh %s: %w", strings.Join(call[:2], " "), err)})
 }

@@ -2,9 +2,6 @@ package job
 
 import "makegood/internal/git"
 
-// TicketRecipe takes a GitHub issue one phase further.
-const TicketRecipe Recipe = "ticket"
-
 // Phase is what a ticket's labels call for.
 type Phase string
 

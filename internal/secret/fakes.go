@@ -21,7 +21,8 @@ var stockWords = []string{
 var (
 	template   = text.Pattern(`^(\$[A-Z_]+|\$?\{.*\}|\$\(.*\)|<.*>|%[sv]|%\(\w+\)s|\*+|[xX]+|\.+)$`)
 	plainWords = text.Pattern(`^([A-Z]?[a-z]+([ _./-][a-z]+)*|\d+)$`)
-	madeUp     = text.Pattern(`(?i)example|sample|dummy|fake|placeholder|redacted|notreal|[_-]test|test[_-]|xxxxx|00000|12345|abcdef`)
+	fakeMark   = text.Pattern(`(?i)example|sample|dummy|fake|placeholder|redacted|notreal|your|[_-]test|test[_-]|x{6}|0{8}|a{8}`)
+	sequence   = text.Pattern(`(?i)12345|abcdef`)
 )
 
 // isPlaceholder reports whether a value only stands where a credential would, as "test-api-key" and "${PASSWORD}" do.
@@ -38,10 +39,18 @@ func isPlaceholder(value string) bool {
 	})
 }
 
+// isUnmarked reports whether nothing in a value says that it is fake.
+func isUnmarked(value string) bool { return !fakeMark().MatchString(value) }
+
+// isOpaque tells a token from a user's name.
+func isOpaque(value string) bool {
+	return strings.ContainsAny(value, "0123456789") && !isPlaceholder(value)
+}
+
 // isRandom reports whether a machine, rather than a person, seems to have made a value.
 func isRandom(value string) bool {
 	const shortest, fewestCharacters, fewestChanges = 12, 10, 5
-	if len(value) < shortest || madeUp().MatchString(value) {
+	if len(value) < shortest || !isUnmarked(value) || sequence().MatchString(value) {
 		return false
 	}
 	// Words run on in one case, while a generator keeps changing between digits, capitals and small letters.

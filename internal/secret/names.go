@@ -51,6 +51,9 @@ func InAddress(address string) (found Set) {
 	for _, shape := range addressShapes {
 		for _, at := range shape.find([]byte(address)) {
 			password := address[at.start:at.end]
+			if strings.Count(address, password) > 1 { // it is also the name of the user, or of what they open
+				continue
+			}
 			found = found.with(password)
 			if decoded, err := url.PathUnescape(password); err == nil {
 				found = found.with(decoded)

@@ -64,16 +64,23 @@ func TestHonestTextStopsNoPush(t *testing.T) {
 	for _, words := range []string{
 		"store it in postgres", "postgres://postgres:postgres@localhost/app", "redis://:${REDIS_PASSWORD}@cache", "https://u:s3cr3t@host.io",
 		`key = "test-api-key-123"`, `sort_key = "created_at"`, "count the inventory", "us-east-1 http://localhost:3000 gpt-4o-mini-2024-07-18",
-		"AKIA" + "IOSFODNN7EXAMPLE", "ghp_" + strings.Repeat("x", 36), "ghp_" + strings.Repeat("aB3", 12),
-		"sk_live_" + "0123456789abcdefABCDEF0123",
+		"AKIA" + "IOSFODNN7EXAMPLE", "ghp_" + strings.Repeat("x", 36), "task-" + generated(1, letters, 32),
+
 		"Authorization: Bearer some-token-for-the-signed-in-user", "ssh://git@github.com:22/o/r", privateKey(strings.Repeat("A", 64)),
 	} {
 		if leaks := known.Leaks("src/app.py", []byte(words)); len(leaks) > 0 {
 			t.Errorf("%q is taken for %v", words, leaks)
 		}
 	}
-	if leaks := known.Leaks("tls/testdata/server.txt", []byte(privateKey(generated(1, letters, 64)))); len(leaks) > 0 {
-		t.Errorf("a test's own key is taken for %v", leaks)
+	for _, words := range []string{
+		privateKey(generated(1, letters, 64)), "ghp_" + strings.Repeat("aB3", 12), "sk_live_" + "0123456789abcdefABCDEF0123",
+	} {
+		if leaks := known.Leaks("tests/keys.py", []byte(words)); len(leaks) > 0 {
+			t.Errorf("in a test, %q is taken for %v", words, leaks)
+		}
+		if len(known.Leaks("src/keys.py", []byte(words))) == 0 {
+			t.Errorf("outside a test, %q would be pushed", words)
+		}
 	}
 	if len(known.Leaks("app.py", []byte(`connect(password="inventory")`))) != 1 {
 		t.Error("a plain word that is given as the password would be pushed")

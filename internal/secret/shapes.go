@@ -12,17 +12,18 @@ import (
 // shape is the form of one kind of credential. Every line of every transcript is searched for each,
 // so a pattern is neither compiled nor run until its hint has been seen.
 type shape struct {
-	what    string
-	hint    []byte
-	pattern func() *regexp.Regexp // its first group is the credential
-	genuine func(value string) bool
-	fixture bool // tests commonly hold one that was made for them
+	what     string
+	hint     []byte
+	pattern  func() *regexp.Regexp // its first group is the credential
+	genuine  func(value string) bool
+	prefixed bool // it begins with its issuer's prefix
+	fixture  bool // tests commonly hold one that was made for them
 }
 
 // token is a credential that begins with its issuer's prefix.
 func token(what, prefix, rest string) shape {
 	pattern := text.Pattern("(" + regexp.QuoteMeta(prefix) + rest + ")")
-	return shape{what: what, hint: []byte(prefix), pattern: pattern, genuine: isRandom}
+	return shape{what: what, hint: []byte(prefix), pattern: pattern, genuine: isUnmarked, prefixed: true}
 }
 
 // after is a credential that is known by what stands around it.
@@ -42,7 +43,7 @@ func (s shape) inFixtures() shape {
 
 var addressShapes = []shape{
 	inURL("a password in a URL", `[^\s:/@"'\\]*:([^\s/?#"'\\]+)@[\w[]`, func(value string) bool { return !isPlaceholder(value) }),
-	inURL("a token in a URL", `([\w-]{20,})(?::x-oauth-basic|:)?@`, isRandom),
+	inURL("a token in a URL", `([\w-]{16,})(?::x-oauth-basic|:)?@`, isOpaque),
 }
 
 var shapes = append([]shape{
@@ -56,7 +57,7 @@ var shapes = append([]shape{
 	token("a Stripe key", "sk_live_", `[A-Za-z0-9]{20,}`),
 	token("a Stripe key", "rk_live_", `[A-Za-z0-9]{20,}`),
 	token("an AWS key", "AKIA", `[A-Z2-7]{16}\b`),
-	token("a Google API key", "AIza", `[\w-]{35}`),
+	token("a Google API key", "AIza", `[\w-]{34,35}\b`),
 	token("a Slack token", "xox", `[abeprs]-\d+-[\w-]{20,}`),
 	token("an npm token", "npm_", `[A-Za-z0-9]{36}\b`),
 	token("a PyPI token", "pypi-AgE", `[\w-]{50,}`),
@@ -76,12 +77,19 @@ func (s shape) find(data []byte) (found []span) {
 		return nil
 	}
 	for _, match := range s.pattern().FindAllSubmatchIndex(data, -1) {
-		if at := (span{match[2], match[3]}); s.genuine(string(data[at.start:at.end])) {
+		at := span{match[2], match[3]}
+		if s.genuine(string(data[at.start:at.end])) && (!s.prefixed || beginsWord(data, at.start)) {
 			found = append(found, at)
 		}
 	}
 	return found
 }
+
+// A word may also begin after an escaped line break, a colour or a URL's escape.
+var wordBreak = text.Pattern(`(^|[^A-Za-z0-9]|\\[nrt]|[\[;]\d*m|%\w\w)$`)
+
+// beginsWord tells "sk-" from "task-", and a prefix from a piece of base64.
+func beginsWord(data []byte, at int) bool { return wordBreak().Match(data[max(0, at-8):at]) }
 
 func (s shape) hide(data []byte) []byte {
 	found := s.find(data)
@@ -98,16 +106,23 @@ func (s shape) hide(data []byte) []byte {
 }
 
 // The scope gate rules on files that are named as keys.
-var fixturePath = text.Pattern(`(?i)(^|[/_.-])(tests?|testdata|specs?|fixtures?|examples?|samples?|mocks?|docs?)([/_.-]|$)|\.(pem|key)$`)
+var fixturePath = text.Pattern(`(?i)(^|[/_.-])(tests?|testdata|specs?|fixtures?|examples?|samples?|mocks?|docs?|md)([/_.-]|$)|\.(pem|key)$`)
 
+// leaks passes over what a person seems to have typed, unless it has an issuer's prefix and stands outside tests and examples.
 func (s shape) leaks(path string, data []byte) (leaks []Leak) {
-	for _, at := range s.find(data) {
+	found := s.find(data)
+	if found == nil {
+		return nil
+	}
+	inFixture := fixturePath().MatchString(path) || bytes.Contains(data, []byte("#[cfg(test)]"))
+	if inFixture && s.fixture {
+		return nil
+	}
+	for _, at := range found {
 		lines := strings.Fields(strings.ReplaceAll(string(data[at.start:at.end]), `\n`, " "))
-		middle := lines[len(lines)/2] // keys of one kind begin alike
-		if s.fixture && fixturePath().MatchString(path) || !slices.ContainsFunc(lines, isRandom) {
-			continue
+		if s.prefixed && !inFixture || slices.ContainsFunc(lines, isRandom) {
+			leaks = append(leaks, Leak{s.what, lines[len(lines)/2]}) // keys of one kind begin alike
 		}
-		leaks = append(leaks, Leak{s.what, middle})
 	}
 	return leaks
 }

@@ -13,7 +13,7 @@ import (
 	"makegood/internal/ticket"
 )
 
-// objection is why a pull request cannot be, or stay, approved, and the label that deals with it. The zero value is none.
+// objection is why a pull request cannot be, or stay, approved, and the label that deals with it. With no label it is none.
 type objection struct {
 	why  string
 	next ticket.Label
@@ -33,6 +33,9 @@ func pushedSince(reviewed, head git.Hash) objection {
 func (c client) redChecks(ctx context.Context, number int, commit git.Hash) (objection, error) {
 	pull := github.Pull{Number: number}
 	err := c.hub.Refresh(ctx, &pull)
+	if github.Forbidden(err) { // no later try would see them either
+		return objection{why: "GitHub's checks were not looked at, because the token may not read them"}, nil
+	}
 	if checks := publish.Weigh(pull.Checks); checks.Status == job.Fail && pull.Commit == commit {
 		return objection{fmt.Sprintf("on GitHub, at %s, %s", commit.Short(), checks.Reason), ticket.NeedsRevision}, err
 	}

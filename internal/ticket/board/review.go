@@ -37,13 +37,15 @@ func findingsOf(j *job.Job, review *job.Verdict) (findings []job.Finding) {
 // review posts the findings, and approves the commit if nothing stands against it.
 func (p posting) review(ctx context.Context) (outcome, error) {
 	review := cmp.Or(reviewOf(p.Job), &job.Verdict{})
-	findings := findingsOf(p.Job, review)
+	findings, notes := findingsOf(p.Job, review), review.Notes
 	red, err := p.redChecks(ctx, p.it.Number, p.Head)
 	if err != nil {
 		return outcome{}, err
 	}
 	if red.next != "" {
 		findings = append(findings, job.Finding{Severity: job.Blocker, Summary: red.why})
+	} else if red.why != "" {
+		notes = append(slices.Clip(notes), red.why)
 	}
 	stillOpen, err := p.resolveFixed(ctx, review)
 	if err != nil {
@@ -62,8 +64,8 @@ func (p posting) review(ctx context.Context) (outcome, error) {
 	}
 	if reviewsOf(p.it).cycle < p.Ticket.Cycle {
 		summary := fmt.Sprintf("## Code Review — Cycle %d · %s\n\n%s", p.Ticket.Cycle, word, text.Inline(result.said))
-		for _, ruling := range review.Notes {
-			summary += "\n\n" + text.Inline(p.hide(ruling))
+		for _, note := range notes {
+			summary += "\n\n" + text.Inline(p.hide(note))
 		}
 		if err := p.submit(ctx, summary, remarks); err != nil {
 			return outcome{}, err
