@@ -109,7 +109,8 @@ func (p project) hearsEveryTest(line string, status int) run {
 // Each project has a test that is called adds, beside one called fails, and a file of its own for one called other.
 func (p project) runsOnlyAPart(line string, whole run) {
 	find := func(word string) lang.TestResult {
-		return whole.Tests[slices.IndexFunc(whole.Tests, func(t lang.TestResult) bool { return strings.HasSuffix(strings.ToLower(t.Name), word) })]
+		called := func(t lang.TestResult) bool { return strings.HasSuffix(strings.ToLower(t.Name), word) }
+		return whole.Tests[slices.IndexFunc(whole.Tests, called)]
 	}
 	other, adds := find("other"), find("adds")
 	for word, only := range map[string]*lang.Selection{"other": {Files: []string{other.File}}, "adds": {Tests: []lang.TestResult{adds}}} {

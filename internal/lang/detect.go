@@ -46,10 +46,14 @@ type Stack struct {
 	Marker                       string // the file that gave the language away
 	Setup, Test, Typecheck, Lint Tool
 	Caches                       []string // folders that may survive between commits
+	Provided                     *Search  // what the commit must hold for Test to run anything
 
 	runner  func() *regexp.Regexp  // matches a line of shell that starts the same runner as Test
 	runsAll func(line string) bool // and one that runs all the tests that Test does
 }
+
+// Search is an extended regular expression, and a pathspec of the files to look for it in.
+type Search struct{ Pattern, Files string }
 
 // Tool is a line of shell, or the name of an optional program that is not installed.
 type Tool struct{ Line, Absent string }

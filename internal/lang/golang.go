@@ -83,6 +83,7 @@ func (r Root) goPackages() string {
 
 var (
 	goTestName = text.Pattern(`^(?:Test|Fuzz|Example)`)
+	goOutput   = text.Pattern(`(?i)//\s*(?:unordered )?output:`)
 	goHandle   = text.Pattern(`\(\s*(\w+)\s+\*(?:\w+\.)?[TF],?\s*\)\s*\{$`)
 )
 
@@ -97,8 +98,11 @@ func goCases(source string) (cases []Case) {
 			continue
 		}
 		c := Case{Name: f.Name.Name, opening: offset(f.Pos()), body: offset(f.Body.Lbrace) + 1, end: offset(f.Body.Rbrace)}
-		if c.body <= c.end && (f.Type.Params.NumFields() == 0 || goHandle().MatchString(source[c.opening:c.body])) {
-			c.Whole = strings.TrimSpace(source[c.opening:c.end])
+		if c.body > c.end || f.Type.Params.NumFields() > 0 && !goHandle().MatchString(source[c.opening:c.body]) {
+			continue
+		}
+		c.Whole = strings.TrimSpace(source[c.opening:c.end])
+		if !strings.HasPrefix(c.Name, "Example") || goOutput().MatchString(c.Whole) { // other examples are only compiled
 			cases = append(cases, c)
 		}
 	}

@@ -137,7 +137,8 @@ func parseGoLog(log string) (results []TestResult, crashed bool) {
 	const marker = "\x16" // comes before the lines that the testing package wrote itself, unless the user asked for -v
 	marked := strings.Contains(log, marker)
 	outcomes := map[string]Outcome{"PASS": Passed, "FAIL": Failed, "SKIP": Skipped}
-	running, last := map[string]bool{}, ""
+	running, inner := map[string]bool{}, map[string]bool{}
+	last := ""
 	for line := range strings.Lines(log) {
 		last = line
 		at := strings.LastIndex(line, marker)
@@ -150,6 +151,7 @@ func parseGoLog(log string) (results []TestResult, crashed bool) {
 		switch event := goEvent().FindStringSubmatch(line[at+1:]); {
 		case event == nil:
 		case event[1] != "":
+			inner[event[2]] = inner[event[2]] || event[1] == "RUN" && startsInside(event[2], running)
 			running[event[2]] = event[1] != "PAUSE"
 		default:
 			delete(running, event[4])
@@ -163,7 +165,33 @@ func parseGoLog(log string) (results []TestResult, crashed bool) {
 			results = append(results, TestResult{Name: name, Outcome: Failed})
 		}
 	}
-	return results, crashed
+	return withoutSamples(results, inner), crashed
+}
+
+// startsInside reports whether a top-level test starts while another runs, which only testing.RunTests brings about.
+func startsInside(name string, running map[string]bool) bool {
+	if strings.Contains(name, "/") {
+		return false
+	}
+	for other, runs := range running {
+		if runs && other != name {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutSamples drops the tests that another ran in its own process to watch them. Their failure did not fail it.
+func withoutSamples(results []TestResult, inner map[string]bool) []TestResult {
+	failed := map[string]bool{}
+	for _, t := range results {
+		failed[t.Name] = failed[t.Name] || t.Outcome == Failed
+	}
+	return slices.DeleteFunc(results, func(t TestResult) bool {
+		top, _, _ := strings.Cut(t.Name, "/")
+		topFailed, topEnded := failed[top]
+		return inner[top] || t.Outcome == Failed && topEnded && !topFailed
+	})
 }
 
 func (l *Listener) goTestFiles(dir string) (files []string) {

@@ -89,6 +89,9 @@ func detectJavaScript(r Root, _ bool) *Stack {
 		return pick.If(uses && r.has(settings...), manager.exec+" "+line, "")
 	}
 	s.Test.Line = cmp.Or(script("test"), r.testWithoutScript(manager, manifest))
+	if script("test") == "" && manager.name != "bun" {
+		s.Provided = &Search{`"test" *: *"([^e]|e[^c])`, "*/package.json"} // npm's placeholder starts with echo
+	}
 	s.Typecheck.Line = cmp.Or(script("typecheck", "type-check", "check-types"), tool("typescript", []string{"tsconfig.json"}, r.tsc()))
 	s.Lint.Line = cmp.Or(script("lint"), tool("eslint", eslintSettings, "eslint ."))
 	return s

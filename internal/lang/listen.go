@@ -25,7 +25,7 @@ type runners struct {
 }
 
 // Selection is the part of a suite to run: whole files, or single tests.
-// A runner may run more than was asked. It runs nothing that the whole command would leave out.
+// A runner may run more than was asked, and only a whole run shows that the command itself reaches a test.
 type Selection struct {
 	Files []string
 	Tests []TestResult

@@ -53,9 +53,9 @@ var besideTheProject = strings.Fields(`.* doc docs example examples sample sampl
 
 // detect finds the commands at the root of a commit or, if that has no tests, one folder down as well.
 func (p *Project) detect(ctx context.Context, commit git.Hash, root lang.Root) ([]lang.Stack, error) {
-	stacks := root.Detect()
-	if lang.HasTests(stacks) || p.Test != nil {
-		return stacks, nil
+	stacks, err := p.detectIn(ctx, commit, root)
+	if err != nil || lang.HasTests(stacks) || p.Test != nil {
+		return stacks, err
 	}
 	tree, err := p.Repo.Tree(ctx, commit)
 	markers, dirs := lang.Markers(), map[string]bool{}
@@ -70,12 +70,34 @@ func (p *Project) detect(ctx context.Context, commit git.Hash, root lang.Root) (
 		if err != nil {
 			return nil, err
 		}
-		if found := below.Detect(); lang.HasTests(found) {
+		found, err := p.detectIn(ctx, commit, below)
+		if err != nil {
+			return nil, err
+		}
+		if lang.HasTests(found) {
 			stacks = append(stacks, found...)
 			p.below = append(p.below, below)
 		}
 	}
 	return stacks, err
+}
+
+// detectIn drops a test command that would pass by running nothing.
+func (p *Project) detectIn(ctx context.Context, commit git.Hash, root lang.Root) ([]lang.Stack, error) {
+	stacks := root.Detect()
+	for i, s := range stacks {
+		if s.Provided == nil || s.Test.Line == "" || p.Test != nil {
+			continue
+		}
+		found, err := p.Repo.Matches(ctx, commit, s.Provided.Pattern, path.Join(root.Dir, s.Provided.Files))
+		if err != nil {
+			return nil, err
+		}
+		if !found {
+			stacks[i].Test = lang.Tool{}
+		}
+	}
+	return stacks, nil
 }
 
 // findCommands takes each command from the settings, or else from the trusted commit.

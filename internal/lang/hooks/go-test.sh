@@ -31,14 +31,15 @@ case " $* " in
 *" -test.v=t"*) sed 1d "$log" ;;
 *) # Shows what a quiet run would have: nothing of the tests that passed.
 	LC_ALL=C awk '
+		function show(name, i) { for (i = 1; i <= lines[name]; i++) print said[name, i]; lines[name] = 0 }
 		NR == 1 { next }
 		{ marked = sub(/^\026/, ""); gsub(/[\016\017\026]/, "") }
 		marked && /^=== / { test = $3; next }
-		marked && /^ *--- (PASS|SKIP)/ { delete said[$3]; test = ""; next }
-		marked && /^ *--- FAIL/ { printf "%s\n%s", $0, said[$3]; delete said[$3]; test = ""; next }
-		test != "" { said[test] = said[test] $0 "\n"; next }
+		marked && /^ *--- (PASS|SKIP)/ { lines[$3] = 0; test = ""; next }
+		marked && /^ *--- FAIL/ { print; show($3); test = ""; next }
+		test != "" { said[test, ++lines[test]] = $0; next }
 		{ print }
-		END { for (test in said) printf "%s", said[test] }' "$log"
+		END { for (test in lines) show(test) }' "$log"
 	;;
 esac
 [ $status -le 128 ] || echo "signal: $(kill -l $status | sed 's/^KILL$/killed/')"

@@ -53,7 +53,7 @@ exports.node = (main) => {
   }
   let log = isChild && claim('node');
   let started = false;
-  let ended = false;
+  let explained = false;
   const open = [];
   overhear(require('stream').Readable, (stream, type, test) => {
     if (!['test:enqueue', 'test:start', 'test:pass', 'test:fail'].includes(type)) return;
@@ -65,7 +65,7 @@ exports.node = (main) => {
     if (test.details?.type === 'suite' && (!failed || test.details.error?.failureType === 'subtestsFailed')) return;
     const file = isChild ? main : withoutURLs(open[0]?.file || main);
     const outcome = test.skip !== undefined || test.todo !== undefined ? 'skipped' : failed ? 'failed' : 'passed';
-    ended = true;
+    explained = explained || outcome === 'failed';
     log(file, [...open.slice(0, test.nesting), test].map(({ name }) => name), outcome);
   });
 
@@ -76,7 +76,7 @@ exports.node = (main) => {
   if (isChild) process.once('beforeExit', () => (ranOut = true));
   process.on('exit', (status) => {
     const isTestScript = threw && main.startsWith(checkout) && process.moduleLoadList.includes('NativeModule test');
-    if (status !== 0 && !ended && (isChild || isTestScript)) (log || claim('node'))(main);
+    if (status !== 0 && !explained && (isChild || isTestScript)) (log || claim('node'))(main);
     else if (status === 0 && ranOut && !started) log(main, [], 'passed');
   });
 };
