@@ -9,6 +9,7 @@ import (
 
 	"makegood/internal/checkout"
 	"makegood/internal/config"
+	"makegood/internal/gate/suite"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
@@ -50,16 +51,19 @@ func (g Gate) judge(ctx context.Context, j *job.Job, settings *config.Settings) 
 	defer checkouts.Close(ctx)
 	// Outside a run, nothing says that the machine is as it was when a result was cached.
 	checkouts.NoCache = g.NoCache || j.Run == ""
-	if g.Baseline {
-		return baseline(ctx, checkouts, j)
-	}
-	if g.Only != "" {
+	c := &checker{Suite: suite.New(j, checkouts), job: j, deferred: g.Defer}
+	switch {
+	case g.Baseline:
+		return c.baseline(ctx)
+	case g.Only != "":
 		return runOwn(ctx, checkouts, j, g.Only)
-	}
-	if nothingToRun(p) {
+	case nothingToRun(p):
 		return job.Say(job.Fail, "there are no tests and no type check to run, so nothing is certified").Then(nameTests), nil
 	}
-	verdict, _, err := runAll(ctx, checkouts, j.Head, g.Defer...)
+	if c.rev, err = j.Repo.Revision(ctx, j.Head); err != nil {
+		return job.Verdict{}, err
+	}
+	verdict, err := c.runAll(ctx)
 	if setup := p.Command(project.Setup); setup.Line != "" && j.Run == "" { // a run has commands.jsonl
 		verdict.Notes = append(verdict.Notes, fmt.Sprintf("setup is `%s` (%s)", setup.Line, setup.Source))
 	}
@@ -70,105 +74,139 @@ func nothingToRun(p *project.Project) bool {
 	return p.Command(project.Test).Line == "" && p.Command(project.Typecheck).Line == "" && !p.AllowEmpty
 }
 
-func baseline(ctx context.Context, checkouts *checkout.Checkouts, j *job.Job) (job.Verdict, error) {
-	verdict, failed, err := runAll(ctx, checkouts, j.Base)
-	untestable := nothingToRun(checkouts.Project) || checkouts.RequireTestFirst && checkouts.Command(project.Test).Line == "" && !checkouts.AllowEmpty
-	if err != nil || verdict.Status.OK() && !untestable {
-		return verdict, err
-	}
-	source, tested, err := checkouts.Contents(ctx, j.Base)
-	bringsTests := checkouts.Test == nil && (len(source) == 0 || slices.ContainsFunc(j.Touched, func(file string) bool { return checkouts.Kind(file) == project.Manifest }))
-	switch {
-	case untestable && bringsTests:
-		return job.Say(job.Skip, "there is no test command yet; the build must bring one"), err
-	case untestable:
-		return job.Say(job.Blocked, "no test command was found, so no build could be proven").Then(nameTests), err
-	case verdict.Status == job.Fail && !tested && (len(source) == 0 || slices.Equal(failed, []project.Purpose{project.Test})):
-		return job.Say(job.Skip, "the base has no tests yet"), err
-	case verdict.Status == job.Fail:
-		verdict.Status, verdict.Reason = job.Blocked, "the base is already red: "+verdict.Reason
-		verdict.Next = "make " + j.Integration.Branch + " pass in a fresh checkout; if that lacks dependencies or ignored files, set `setup` or `copy` in makegood.toml"
-	}
-	return verdict, err
+// checker holds one verdict as it grows.
+type checker struct {
+	*suite.Suite
+	job      *job.Job
+	rev      git.Revision
+	onBase   bool
+	deferred []project.Purpose
+
+	proof    job.Proof
+	notes    []string
+	passed   []string
+	failed   []project.Purpose
+	failures []string // in words
 }
 
-func runAll(ctx context.Context, checkouts *checkout.Checkouts, commit git.Hash, deferred ...project.Purpose) (verdict job.Verdict, failed []project.Purpose, err error) {
-	rev, err := checkouts.Repo.Revision(ctx, commit)
-	if err != nil {
-		return verdict, nil, err
-	}
-	var passed, failures []string
-	verdict.Notes = slices.Concat(checkouts.NotRun, checkouts.ScopeNote)
+func (c *checker) note(format string, args ...any) {
+	c.notes = append(c.notes, fmt.Sprintf(format, args...))
+}
+
+func (c *checker) runAll(ctx context.Context) (job.Verdict, error) {
+	c.notes = slices.Concat(c.NotRun, c.ScopeNote)
+	var err error
 	for _, purpose := range project.Checks {
-		command := checkouts.Command(purpose)
-		if command.Line == "" {
-			continue
+		if command := c.Command(purpose); command.Line != "" && err == nil {
+			err = c.check(ctx, command)
 		}
-		result, flaky, err := runWithRetries(ctx, checkouts, rev, command)
-		if err != nil {
-			return verdict, nil, err
-		}
-		evidence := result.Evidence(string(purpose)+" passes", result.Passed())
-		if evidence.Flaky = flaky; flaky {
-			verdict.Notes = append(verdict.Notes, fmt.Sprintf("%s is flaky: it failed, then passed on the same commit", purpose))
-		}
-		verdict.Evidence = append(verdict.Evidence, evidence)
-		if result.Passed() {
-			passed = append(passed, string(purpose)+pick.If(flaky, " (flaky)", ""))
-			continue
-		}
-		if slices.Contains(deferred, purpose) && !result.TimedOut {
-			verdict.Notes = append(verdict.Notes, fmt.Sprintf("%s does not pass yet; a later step is for that", purpose))
-			verdict.Evidence = verdict.Evidence[:len(verdict.Evidence)-1]
-			continue
-		}
-		if obstacle, err := obstacle(ctx, checkouts, result); err != nil || obstacle.Status != "" {
-			obstacle.Evidence, obstacle.Notes = verdict.Evidence, verdict.Notes
-			return obstacle, nil, err
-		}
-		failed, failures = append(failed, purpose), append(failures, fmt.Sprintf("`%s` exits %d", text.Line(result.Command.Line, 80), result.Exit))
 	}
+	verdict := job.Say(job.Pass, "%s", strings.Join(c.passed, ", "))
 	switch {
-	case len(failed) > 0:
-		verdict.Status, verdict.Reason, verdict.Next = job.Fail, strings.Join(failures, "; "), "Fix the code, not the check, and commit"
-	case len(passed) == 0:
-		verdict.Status, verdict.Reason = job.Skip, "there is nothing to run, and allow-empty is set"
-	default:
-		verdict.Status, verdict.Reason = job.Pass, strings.Join(passed, ", ")
+	case err != nil:
+		verdict = job.VerdictOf(err)
+	case len(c.failed) > 0:
+		verdict = job.Say(job.Fail, "%s", strings.Join(c.failures, "; ")).Then("Fix the code, not the check, and commit")
+	case len(c.passed) == 0:
+		verdict = job.Say(job.Skip, "there is nothing to run, and allow-empty is set")
 	}
-	return verdict, failed, nil
+	verdict.Proof, verdict.Notes = c.proof, c.notes
+	return verdict, ctx.Err()
 }
 
-func runWithRetries(ctx context.Context, checkouts *checkout.Checkouts, rev git.Revision, command project.Command) (result checkout.Result, flaky bool, err error) {
-	result, err = checkouts.Run(ctx, rev, command)
-	retries := checkouts.Retries
+func (c *checker) check(ctx context.Context, command project.Command) error {
+	purpose := command.Purpose
+	run := c.runOther
+	if purpose == project.Test {
+		run = c.runTests
+	}
+	result, err := run(ctx, command)
+	if err != nil {
+		return err
+	}
+	if !result.OK() && slices.Contains(c.deferred, purpose) && result.Ended() {
+		c.note("%s does not pass yet; a later step is for that", purpose)
+		return nil
+	}
+	claim := string(purpose) + " passes" + pick.If(len(result.Old) > 0, ", but for what already fails on the base", "")
+	c.proof.Evidence = append(c.proof.Evidence, result.Evidence(claim, result.OK()))
+	if result.Flaky {
+		c.note("%s is flaky: it failed, then passed on the same commit", purpose)
+	}
+	if !result.OK() {
+		return c.fail(ctx, result)
+	}
+	if purpose == project.Test {
+		if ran, err := c.someTestRan(ctx, result.Result); !ran || err != nil {
+			return err
+		}
+	}
+	remark := pick.If(len(result.Old) > 0, " ("+text.Count(len(result.Old), "old failure")+")", "")
+	c.passed = append(c.passed, string(purpose)+remark+pick.If(result.Flaky, " (flaky)", ""))
+	return nil
+}
+
+func (c *checker) runOther(ctx context.Context, command project.Command) (suite.Head, error) {
+	result, err := c.Run(ctx, c.rev, command)
+	retries := c.Retries
 	if result.Cached { // a failure counts only if it is seen now
 		retries = max(retries, 1)
 	}
 	for ; err == nil && !result.Passed() && retries > 0; retries-- {
-		result, err = checkouts.Rerun(ctx, rev, command)
-		flaky = result.Passed()
+		result, err = c.Rerun(ctx, c.rev, command)
+		result.Flaky = result.Passed()
 	}
-	return result, flaky, err
+	return suite.Head{Result: result}, err
 }
 
-// obstacle tells a check that could not run from one that failed; it has no status for the latter.
-func obstacle(ctx context.Context, checkouts *checkout.Checkouts, result checkout.Result) (job.Verdict, error) {
+// fail notes a check that failed. One that could not run ends the gate instead.
+func (c *checker) fail(ctx context.Context, result suite.Head) error {
 	command := result.Command
-	if result.TimedOut {
-		return job.Say(job.Blocked, "`%s` did not finish in %s", command.Line, checkouts.GateTimeout.Duration()).
-			Then("find what hangs, or raise gate-timeout (THROUGHLINE_GATE_TIMEOUT)"), nil
+	switch {
+	case result.TimedOut:
+		return job.Say(job.Blocked, "`%s` did not finish in %s", command.Line, c.GateTimeout.Duration()).
+			Then("find what hangs, or raise gate-timeout (THROUGHLINE_GATE_TIMEOUT)").Err()
+	case result.Killed() && len(result.Failing) == 0:
+		return result.WasKilled().Err()
+	case len(result.Failing) > 0:
+		c.failedFor(command.Purpose, "`%s` fails in %s", text.Line(command.Line, 80), suite.Names(result.Failing))
+		return nil
 	}
-	if !result.LacksTool() {
-		return job.Verdict{}, nil
+	base, err := c.onTheBase(ctx, result.Result)
+	if err != nil {
+		return err
 	}
 	// If the base finds everything it needs, what is missing is part of the change.
-	base, err := checkouts.Repo.Revision(ctx, checkouts.Trusted)
-	if err == nil {
-		result, err = checkouts.Run(ctx, base, command)
+	if result.LacksTool() && base.LacksTool() {
+		return base.MissingTool().Err()
 	}
-	if err != nil || !result.LacksTool() {
-		return job.Verdict{}, err
+	remark := ""
+	if !c.onBase && !base.Passed() && base.Ended() {
+		remark = pick.If(failsAlike(base, result.Result), ", and the base fails in the same way", ", and fails on the base too")
 	}
-	return result.MissingTool(), nil
+	c.failedFor(command.Purpose, "`%s` exits %d%s", text.Line(command.Line, 80), result.Exit, remark)
+	return nil
+}
+
+func (c *checker) failedFor(purpose project.Purpose, format string, args ...any) {
+	c.failed = append(c.failed, purpose)
+	c.failures = append(c.failures, fmt.Sprintf(format, args...))
+}
+
+func (c *checker) onTheBase(ctx context.Context, result checkout.Result) (checkout.Result, error) {
+	if c.onBase {
+		return result, nil
+	}
+	base, err := c.BaseRevision(ctx, c.Trusted)
+	if err != nil {
+		return result, err
+	}
+	return c.Run(ctx, base, result.Command)
+}
+
+var number = text.Pattern(`\d+`)
+
+// failsAlike overlooks numbers, since times differ and lines move.
+func failsAlike(a, b checkout.Result) bool {
+	return a.Exit == b.Exit && number().ReplaceAllString(a.Output, "") == number().ReplaceAllString(b.Output, "")
 }

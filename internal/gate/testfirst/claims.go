@@ -2,129 +2,212 @@ package testfirst
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"slices"
 
+	"makegood/internal/checkout"
+	"makegood/internal/gate/suite"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/lang"
+	"makegood/internal/pick"
 	"makegood/internal/project"
 )
 
-func (p *prover) baseWasGreen(ctx context.Context) error {
-	evidence, result, err := p.observe(ctx, "the base was green", nil, passes)
-	if err == nil && !evidence.Holds {
-		var tested bool
-		if _, tested, err = p.Contents(ctx, p.job.Base); !tested {
-			evidence.Claim, evidence.Holds, p.untested = "the base has no tests yet", true, true
-		}
-	}
-	if result.LacksTool() {
-		return p.settle(evidence, err, result.MissingTool())
-	}
-	return p.settle(evidence, err, job.Say(job.Blocked, "the tests already fail on the base, so a failure shows nothing about this change").
-		Then("make the base pass in a fresh checkout; if that lacks dependencies or ignored files, set `setup` or `copy` in makegood.toml"))
-}
-
 func (p *prover) redsWereRed(ctx context.Context) error {
-	for _, c := range p.cycles {
-		if !c.mustProve() {
-			continue
-		}
+	for _, c := range p.proving() {
+		name := c.red.Commit.Short()
 		red := p.of[c.red.Commit]
-		evidence, err := p.observeFailure(ctx, redClaim(c), red, p.newTests(p.before(*c.red), red))
-		if err = p.settle(evidence, err, job.Say(job.Fail, "the tests pass on the red commit %s, so its test did not need the code that follows", c.red.Commit.Short()).
-			Then("Redo that commit with a test that fails until the code is written, and keep the code out of it")); err != nil {
+		s, err := p.scopeOf(ctx, p.before(*c.red), red)
+		if err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func redClaim(c cycle) string { return fmt.Sprintf("the red commit %s fails", c.red.Commit.Short()) }
-
-func (p *prover) headPasses(ctx context.Context) error {
-	evidence, result, err := p.observe(ctx, "the head passes", p.head, passes)
-	if p.untested && result.LacksTool() {
-		return p.settle(evidence, err, result.MissingTool())
-	}
-	return p.settle(evidence, err, job.Say(job.Fail, "the tests fail on the head").
-		Then("Make them pass by changing the code, and commit all of it: only committed files are run"))
-}
-
-// noTestWasBent runs each red commit's tests, as first written, on the code that followed.
-func (p *prover) noTestWasBent(ctx context.Context) error {
-	for _, c := range p.cycles {
-		if !c.mustProve() {
-			continue
-		}
-		evidence, _, err := p.onLaterSource(ctx, c, c.red.Commit, fmt.Sprintf("the tests as committed in %s pass on the later code", c.red.Commit.Short()))
-		if err == nil && !evidence.Holds {
-			var red state
-			if red, err = p.carry(ctx, c.red.Commit, p.job.Head); err == nil {
-				evidence.Diff, err = p.diff(ctx, red, p.head, p.changedTests(p.withTestsOf(red, p.head), p.head))
+		claim := "the red commit " + name + " fails"
+		seen, err := p.expectFailure(ctx, claim, red, s)
+		if err == nil && seen.Holds && len(seen.tests) == 0 { // it may be only the layout that fails
+			var formatted state
+			if formatted, err = p.formatted(ctx, red, p.of[c.last().Commit]); err == nil && !maps.Equal(formatted, red) {
+				seen, err = p.expectFailure(ctx, claim+", once formatted", formatted, s)
 			}
 		}
-		if err = p.settle(evidence, err, job.Say(job.Fail, "the tests of %s were changed afterwards, and as first written they fail", c.red.Commit.Short()).
-			Then("Restore them and make the code satisfy them. If a test itself was wrong, say so in a commit message line: `Test-Change: %s <why>`", c.red.Commit.Short())); err != nil {
+		p.reds[c.red.Commit] = seen
+		unneeded := job.Say(job.Fail, "the tests pass on the red commit %s, so its test did not need the code that follows", name).
+			Then("Redo that commit with a test that fails until the code is written, and keep the code out of it")
+		if seen.Exit != 0 {
+			unneeded.Reason = "the red commit " + name + " fails, but not in a test of its own that the code then makes pass"
+		}
+		if err := p.settle(seen.Evidence, err, unneeded); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// onLaterSource runs the tests of commit on the cycle's last source and, if they fail there, on the head's.
-func (p *prover) onLaterSource(ctx context.Context, c cycle, commit git.Hash, claim string) (evidence job.Evidence, source git.Hash, err error) {
-	for _, source = range slices.Compact([]git.Hash{c.last().Commit, p.job.Head}) {
-		if c.red != nil && source == c.red.Commit && source != p.job.Head {
-			continue // no code followed it in its cycle
+// greensAreGreen runs each red commit's tests, as first written, on the code that followed.
+func (p *prover) greensAreGreen(ctx context.Context) error {
+	for _, c := range p.proving() {
+		name := c.red.Commit.Short()
+		seen := p.reds[c.red.Commit]
+		own := seen.scope
+		own.shared = len(own.files) == 0 // other tests that its data or helpers serve are run on the head
+		ran := func(result checkout.Result) bool { _, unpassed := p.turnedIn(seen, result); return len(unpassed) == 0 }
+		later, err := p.onLaterSource(ctx, c, c.red.Commit, own, "the tests as committed in "+name+" pass on the later code", ran)
+		if err == nil && !later.Holds {
+			var red state
+			if red, err = p.carry(ctx, c.red.Commit, p.job.Head); err == nil {
+				later.Diff, err = p.diff(ctx, red, p.head, p.changedTests(p.withTestsOf(red, p.head), p.head))
+			}
 		}
-		var tests state
-		if tests, err = p.carry(ctx, commit, source); err == nil {
-			evidence, _, err = p.observe(ctx, claim, p.withTestsOf(tests, p.of[source]), passes)
+		bent := job.Say(job.Fail, "the tests of %s were changed afterwards, and as first written they fail", name).
+			Then("Restore them and make the code satisfy them. "+
+				"If a test itself was wrong, say so in a commit message line: `Test-Change: %s <why>`", name)
+		if err != nil || !later.Holds {
+			return p.settle(later.Evidence, err, bent)
 		}
-		if err != nil || evidence.Holds {
-			break
+		if err := p.settleTurn(later.Evidence, seen, later.result, c.red.Commit); err != nil {
+			return err
 		}
 	}
-	return evidence, source, err
+	return nil
+}
+
+// settleTurn holds that the tests which failed have not merely stopped failing: they ran, and passed.
+func (p *prover) settleTurn(evidence job.Evidence, red failure, green checkout.Result, commit git.Hash) error {
+	turned, unpassed := p.turnedIn(red, green)
+	if len(turned) > 0 {
+		p.turned = append(p.turned, turn{commit, turned})
+	}
+	evidence.Holds = len(unpassed) == 0
+	return p.settle(evidence, nil, job.Say(job.Fail, "%s never passed: the tests are skipped or cut short, so they do not really run",
+		suite.Names(unpassed)).Then("%s", makeThemRun))
+}
+
+const makeThemRun = "Make the test command reach them: " +
+	"look for a skip, an early exit, a narrowed test target or a file that the runner does not collect"
+
+// turnedIn sorts the tests that a failure was about by whether they pass in a later result. Without names it gives neither.
+func (p *prover) turnedIn(red failure, green checkout.Result) (turned []lang.TestResult, unpassed []string) {
+	passed := red.scope.own(green.Report.With(lang.Passed))
+	if len(red.tests) == 0 { // they did not build or load, so each new one was red
+		if !red.scope.heardIn(green) && !p.shouldHear(red.scope) {
+			return nil, nil
+		}
+		if len(red.scope.fresh) > 0 {
+			passed = among(passed, red.scope.fresh)
+		}
+		if len(passed) == 0 {
+			return nil, pick.If(len(red.scope.fresh) > 0, red.scope.fresh, red.scope.files)
+		}
+		return passed, nil
+	}
+	outcomes, families := green.Outcomes(), map[string]bool{}
+	for _, test := range passed {
+		families[suite.Family(test)] = true
+	}
+	isOld := p.isOld()
+	for _, test := range red.tests {
+		switch outcome := outcomes[test.Name]; {
+		case outcome == lang.Passed:
+			turned = append(turned, test)
+		case outcome == "" && families[suite.Family(test)]: // its parameters came from the code
+			turned = append(turned, passed[slices.IndexFunc(passed, func(t lang.TestResult) bool { return suite.Family(t) == suite.Family(test) })])
+		case outcome != lang.Failed || !isOld(test.Name):
+			unpassed = append(unpassed, test.Name)
+		}
+	}
+	if len(turned) == 0 {
+		return nil, namesOf(red.tests)
+	}
+	return turned, unpassed
+}
+
+// shouldHear reports whether the scope's tests are in a language whose runner is heard.
+func (p *prover) shouldHear(s scope) bool {
+	languages := p.languagesHeard()
+	return slices.ContainsFunc(s.listed, func(file string) bool { return languages[lang.Of(file)] })
+}
+
+// laterRun is earlier tests on later source.
+type laterRun struct {
+	job.Evidence
+	result checkout.Result
+	source git.Hash
+}
+
+// onLaterSource runs the tests of commit on the cycle's last source and, unless they pass there and are enough, on the head's.
+// Beside those of the scope, it runs every test that has been changed since.
+func (p *prover) onLaterSource(
+	ctx context.Context, c cycle, commit git.Hash, s scope, claim string, enough func(checkout.Result) bool,
+) (later laterRun, err error) {
+	for _, later.source = range slices.Compact([]git.Hash{c.last().Commit, p.job.Head}) {
+		if c.red != nil && later.source == c.red.Commit && later.source != p.job.Head {
+			continue // no code followed it in its cycle
+		}
+		tests, err := p.carry(ctx, commit, later.source)
+		if err != nil {
+			return later, err
+		}
+		mixed := p.withTestsOf(tests, p.of[later.source])
+		since, err := p.scopeOf(ctx, p.of[later.source], mixed)
+		if err != nil {
+			return later, err
+		}
+		later.Evidence, later.result, err = p.expectPass(ctx, claim, mixed, s.with(since))
+		if err != nil || later.Holds && enough(later.result) {
+			return later, err
+		}
+	}
+	return later, nil
 }
 
 func (p *prover) testsNeedTheCode(ctx context.Context) error {
-	if !p.needsProof() {
+	if !p.needsProof() || len(p.turned) > 0 && len(p.newTests(nil, p.head)) == 0 {
 		return nil
 	}
 	if p.lastRedShowsIt() {
 		red := p.cycles[len(p.cycles)-1].red.Commit.Short()
-		return p.settle(job.Evidence{Claim: "the head's tests need the new code: they are those of " + red + ", which failed on source that was green", Holds: true}, nil, job.Verdict{})
+		claim := "the head's tests need the new code: they are those of " + red + ", which failed on source that was green"
+		return p.settle(job.Evidence{Claim: claim, Holds: true}, nil, job.Verdict{})
 	}
 	tests := p.changedTests(nil, p.head)
-	s := p.with(nil, p.head, tests)
+	mixed := p.with(nil, p.head, tests)
 	// The base would not even compile a module that it does not declare.
 	for _, test := range tests {
 		if file := (part{path: test.path}); test.inline && !p.original[file].exists() {
-			s = p.with(p.head, nil, []part{file})
+			mixed = p.with(p.head, nil, []part{file})
 		}
 	}
-	evidence, err := p.observeFailure(ctx, "the head's tests fail on the base's source", s, p.newTests(nil, p.head))
-	if err == nil && !evidence.Holds {
-		evidence, err = p.onceListed(ctx, s, evidence)
+	s, err := p.scopeOf(ctx, nil, p.head)
+	if err != nil {
+		return err
 	}
-	return p.settle(evidence, err, job.Say(job.Fail, "the tests pass on the base's source too, so none of them needs the change").
-		Then("Add a test that fails without the change, and see that it is not skipped in a fresh checkout. "+orSayWhy))
+	seen, err := p.expectFailure(ctx, "the head's tests fail on the base's source", mixed, s)
+	if err == nil && !seen.Holds {
+		seen, err = p.onceListed(ctx, mixed, seen)
+	}
+	unneeded := job.Say(job.Fail, "the tests pass on the base's source too, so none of them needs the change").
+		Then("Add a test that fails without the change, and see that it is not skipped in a fresh checkout. " + orSayWhy)
+	switch {
+	case err == nil && !seen.Holds && len(p.mended()) > 0:
+		return p.unlessItMends(ctx, unneeded)
+	case err != nil || !seen.Holds || len(p.turned) > 0:
+		return p.settle(seen.Evidence, err, unneeded)
+	}
+	return p.settleTurn(seen.Evidence, seen, p.onHead.Result, p.job.Head)
 }
 
 // onceListed tries again where a build file lists the tests by name. A red commit's
 // version of it is preferred, since the head's may fail for listing new source.
-func (p *prover) onceListed(ctx context.Context, s state, evidence job.Evidence) (job.Evidence, error) {
+func (p *prover) onceListed(ctx context.Context, mixed state, seen failure) (failure, error) {
 	from := p.head
-	if at := slices.IndexFunc(p.cycles, cycle.mustProve); at >= 0 {
-		from = p.of[p.cycles[at].red.Commit]
+	if proving := p.proving(); len(proving) > 0 {
+		from = p.of[proving[0].red.Commit]
 	}
 	manifests, err := p.listingNewTests(ctx, from)
-	if err == nil && len(manifests) > 0 {
-		evidence, _, err = p.observe(ctx, evidence.Claim+", once "+names(manifests)+" lists them", p.with(s, from, manifests), fails)
+	if err != nil || len(manifests) == 0 {
+		return seen, err
 	}
-	return evidence, err
+	return p.expectFailure(ctx, seen.Claim+", once "+names(manifests)+" lists them", p.with(mixed, from, manifests), seen.scope)
 }
 
 // redsFailedByTheirTests looks again at each red commit that also changes source. With
@@ -138,12 +221,14 @@ func (p *prover) redsFailedByTheirTests(ctx context.Context) error {
 			continue
 		}
 		name := c.red.Commit.Short()
-		evidence, _, err := p.observe(ctx, "the tests of "+name+" fail without its changes to source", p.with(red, before, source), fails)
-		if err == nil && !evidence.Holds { // taking code out to watch its test fail is fine
-			evidence, _, err = p.observe(ctx, "the tests from before "+name+" pass on its source", p.with(before, red, source), passes)
+		claim := "the tests of " + name + " fail without its changes to source"
+		seen, err := p.expectFailure(ctx, claim, p.with(red, before, source), p.reds[c.red.Commit].scope)
+		if err == nil && !seen.Holds { // taking code out to watch its test fail is fine
+			claim = "the tests from before " + name + " pass on its source"
+			seen.Evidence, _, err = p.expectPass(ctx, claim, p.with(before, red, source), scope{})
 		}
-		if err = p.settle(evidence, err, job.Say(job.Fail, "the red commit %s fails because it breaks %s, not because of its test", name, names(source)).
-			Then("Redo that commit with a test that fails until the code is written")); err != nil {
+		broken := job.Say(job.Fail, "the red commit %s fails because it breaks %s, not because of its test", name, names(source))
+		if err := p.settle(seen.Evidence, err, broken.Then("Redo that commit with a test that fails until the code is written")); err != nil {
 			return err
 		}
 	}
@@ -157,5 +242,6 @@ func (p *prover) lastRedShowsIt() bool {
 		return false
 	}
 	red := p.of[c.red.Commit]
-	return len(p.changedTests(red, p.head)) == 0 && len(p.differing(p.before(*c.red), red, func(k project.Kind) bool { return !k.IsTest() })) == 0
+	others := p.differing(p.before(*c.red), red, func(kind project.Kind) bool { return !kind.IsTest() })
+	return len(p.changedTests(red, p.head)) == 0 && len(others) == 0
 }

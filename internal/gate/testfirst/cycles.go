@@ -2,6 +2,7 @@ package testfirst
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"makegood/internal/git"
@@ -19,8 +20,38 @@ type cycle struct {
 
 func (c cycle) last() git.Commit { return c.commits[len(c.commits)-1] }
 
+// start is the commit whose tests the cycle must keep: its red one, or else what it was made on.
+func (c cycle) start() []git.Hash {
+	if c.red != nil {
+		return []git.Hash{c.red.Commit}
+	}
+	return c.commits[0].Parents
+}
+
 // mustProve reports whether the claims about a red commit apply.
 func (c cycle) mustProve() bool { return c.red != nil && len(c.waivers) == 0 }
+
+func (c cycle) declares(kind job.ExceptionKind) bool {
+	return slices.ContainsFunc(c.waivers, func(waiver job.Exception) bool { return waiver.Kind == kind })
+}
+
+// waiveAll gives every cycle a waiver from outside the commits: a trailer, or else a reason to skip.
+func waiveAll(cycles []cycle, words string) {
+	if strings.TrimSpace(words) == "" {
+		return
+	}
+	for i, c := range cycles {
+		last := c.last().Revision
+		waivers := waiversIn(git.Commit{Revision: last, Message: words}, nil)
+		if len(waivers) == 0 {
+			waivers = []job.Exception{{Kind: job.TestSkipped, Commit: last.Commit, Why: text.Line(words, 500)}}
+		}
+		for _, waiver := range waivers {
+			waiver.Why += " (--waive)"
+			cycles[i].waivers = append(cycles[i].waivers, waiver)
+		}
+	}
+}
 
 var (
 	redSubject = text.Pattern(`(?i)^test ?\(failing\)!?:`)
@@ -42,8 +73,9 @@ func cyclesOf(commits []git.Commit, spoken []job.Waiver, anyOrder bool) []cycle 
 		for _, waiver := range waiversIn(commit, spoken) {
 			target := current
 			// A rework comes after every cycle, so it names the red commit that it speaks of.
+			named := namedRed().FindString(waiver.Why)
 			for k, earlier := range cycles {
-				if named := namedRed().FindString(waiver.Why); named != "" && earlier.red != nil && strings.HasPrefix(string(earlier.red.Commit), named) {
+				if named != "" && earlier.red != nil && strings.HasPrefix(string(earlier.red.Commit), named) {
 					target = &cycles[k]
 				}
 			}
@@ -55,7 +87,8 @@ func cyclesOf(commits []git.Commit, spoken []job.Waiver, anyOrder bool) []cycle 
 
 func waiversIn(commit git.Commit, spoken []job.Waiver) (found []job.Exception) {
 	add := func(kind job.ExceptionKind, why string) {
-		if why = text.Line(why, 500); !strings.HasSuffix(why, "<why>") { // our own advice, quoted
+		why = text.Line(why, 500)
+		if !strings.HasSuffix(why, "<why>") { // our own advice, quoted
 			found = append(found, job.Exception{Kind: kind, Commit: commit.Commit, Why: why})
 		}
 	}

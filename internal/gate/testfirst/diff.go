@@ -28,7 +28,11 @@ func (t *trees) edits(ctx context.Context, from, to state, parts []part) ([]edit
 	texts, err := t.read(ctx, contents...)
 	edits := make([]edit, len(parts))
 	for i, p := range parts {
-		edits[i] = compare(texts[t.get(from, p)], texts[t.get(to, p)])
+		pair := [2]content{t.get(from, p), t.get(to, p)}
+		if _, known := t.compared[pair]; !known {
+			t.compared[pair] = compare(texts[pair[0]], texts[pair[1]])
+		}
+		edits[i] = t.compared[pair]
 		edits[i].part = p
 	}
 	return edits, err

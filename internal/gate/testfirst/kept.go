@@ -25,7 +25,8 @@ func sinceApproval(ctx context.Context, j *job.Job) (*job.Job, error) {
 	return j.ForSteps(job.Step{From: from, Commit: j.Head, JobBase: j.Trusted()}), err
 }
 
-var assertion = text.Pattern(`(?i)\b(?:assert\w*|expect\w*|require\.\w+|should|check|t\.(?:Fatal|Error|Fail)\w*|t\.(?:is|true|false|equal|deepEqual|throws))\b`)
+var assertion = text.Pattern(`(?i)\b(?:assert\w*|expect\w*|require\.\w+|should|check|` +
+	`t\.(?:Fatal|Error|Fail)\w*|t\.(?:is|true|false|equal|deepEqual|throws))\b`)
 
 // testsWereKept lets tests be added and tidied, and nothing else unless it is declared.
 // That holds for the approved tests, and for those that any commit has added since.
@@ -78,21 +79,35 @@ func (p *prover) keptSince(ctx context.Context, commit git.Hash, earlier state) 
 	for _, e := range edits {
 		lost -= e.assertionsGained()
 	}
-	if edits = slices.DeleteFunc(edits, func(e edit) bool { return e.old == "" || e.onlyAdds() }); len(edits) == 0 {
+	edits = slices.DeleteFunc(edits, func(e edit) bool { return e.old == "" || e.onlyAdds() })
+	if len(edits) == 0 {
 		return nil
 	}
 	for _, waiver := range slices.Backward(p.cycles[0].waivers) {
-		if waiver.Diff = show(edits); waiver.Kind == job.TestChanged {
-			p.verdict.Exceptions, p.verdict.Reason = append(p.verdict.Exceptions, waiver), "tests were altered openly; a reviewer must rule on that"
+		if waiver.Kind == job.TestChanged {
+			waiver.Diff = show(edits)
+			p.verdict.Exceptions = append(p.verdict.Exceptions, waiver)
+			p.verdict.Reason = "tests were altered openly; a reviewer must rule on that"
 			return nil
 		}
 	}
 	weakened := job.Say(job.Fail, "a test was weakened").
-		Then("Put the tests back as they were in %s and mend the code. If a test itself is wrong, say why as `testChange` in your report", commit.Short())
+		Then("Put the tests back as they were in %s and mend the code. "+
+			"If a test itself is wrong, say why as `testChange` in your report", commit.Short())
 	if lost > 0 || slices.ContainsFunc(edits, func(e edit) bool { return e.new == "" || e.silences() }) {
 		return p.halt(job.Evidence{Claim: "no test or assertion was removed or skipped", Diff: show(edits)}, weakened)
 	}
-	evidence, _, err := p.observe(ctx, "the tests as they were pass on the new code", p.withTestsOf(earlier, p.head), passes)
+	if !p.whole {
+		if err := p.hearHead(ctx, p.job.Trusted()); err != nil {
+			return err
+		}
+	}
+	restored := p.withTestsOf(earlier, p.head)
+	s, err := p.scopeOf(ctx, p.head, restored)
+	if err != nil {
+		return err
+	}
+	evidence, _, err := p.expectPass(ctx, "the tests as they were pass on the new code", restored, s)
 	if !evidence.Holds {
 		evidence.Diff = show(edits)
 	}

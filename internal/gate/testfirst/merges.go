@@ -7,6 +7,7 @@ import (
 
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/text"
 )
 
 // carry gives commit as it would be with what was merged in between it and target: the base, or a branch with cycles of its own.
@@ -52,7 +53,9 @@ func (p *prover) leadingTo(tip git.Hash) map[git.Hash]bool {
 // The changes to tests on any other branch count against the cycle that merges it.
 func (p *prover) answersForItself(line map[git.Hash]bool, commit git.Hash) bool {
 	shared := p.leadingTo(commit)
-	return len(line) == 0 || slices.ContainsFunc(p.cycles, func(c cycle) bool { return c.red != nil && line[c.red.Commit] && !shared[c.red.Commit] })
+	return len(line) == 0 || slices.ContainsFunc(p.cycles, func(c cycle) bool {
+		return c.red != nil && line[c.red.Commit] && !shared[c.red.Commit]
+	})
 }
 
 // mergeInto merges theirs into ours. Where they conflict, it takes the file from the actual merge.
@@ -86,17 +89,19 @@ func (p *prover) mergeInto(ctx context.Context, ours, theirs, actual git.Hash) (
 
 // showResolution lists a conflict in tests that was settled by dropping or editing lines, since no run can judge that.
 func (p *prover) showResolution(ctx context.Context, conflicted, actual git.Hash, parts []part) error {
-	edits, err := p.edits(ctx, p.of[conflicted], p.of[actual], slices.DeleteFunc(slices.Clone(parts), func(file part) bool { return !p.kind(file).IsTest() }))
+	tests := slices.DeleteFunc(slices.Clone(parts), func(file part) bool { return !p.kind(file).IsTest() })
+	edits, err := p.edits(ctx, p.of[conflicted], p.of[actual], tests)
 	edits = slices.DeleteFunc(edits, func(e edit) bool {
-		return !slices.ContainsFunc(e.removed, func(line string) bool { return !conflictMarker(line) && !strings.Contains(e.new, line) })
+		return !slices.ContainsFunc(e.removed, func(line string) bool { return !markerLine().MatchString(line) && !strings.Contains(e.new, line) })
 	})
-	listed := slices.ContainsFunc(p.verdict.Exceptions, func(e job.Exception) bool { return e.Kind == job.TestSuperseded && e.Commit == actual })
+	listed := slices.ContainsFunc(p.verdict.Exceptions, func(e job.Exception) bool {
+		return e.Kind == job.TestSuperseded && e.Commit == actual
+	})
 	if len(edits) > 0 && !listed {
-		p.verdict.Exceptions = append(p.verdict.Exceptions, job.Exception{Kind: job.TestSuperseded, Commit: actual, Why: "tests were edited to settle a merge conflict", Diff: show(edits)})
+		why := "tests were edited to settle a merge conflict"
+		p.verdict.Exceptions = append(p.verdict.Exceptions, job.Exception{Kind: job.TestSuperseded, Commit: actual, Why: why, Diff: show(edits)})
 	}
 	return err
 }
 
-func conflictMarker(line string) bool {
-	return slices.ContainsFunc([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, func(marker string) bool { return strings.HasPrefix(line, marker) })
-}
+var markerLine = text.Pattern(`^(?:<{7}|\|{7}|={7}|>{7})`)

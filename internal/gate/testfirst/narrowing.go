@@ -15,26 +15,33 @@ import (
 
 var (
 	// Words with which runners leave tests out or overlook their failure.
-	leavesOut = text.Pattern(`(?i)deselect|ignore|exclude|skip|filter|modifyitems|^["']?-(?:k|m|run|v|g|t)$|^-run=|-pattern|grep|^\|\|$|^continue\b|^false$|^!=?$`)
+	leavesOut = text.Pattern(`(?i)deselect|ignore|exclude|skip|filter|modifyitems|` +
+		`^["']?-(?:k|m|run|v|g|t)$|^-run=|-pattern|grep|^\|\|$|^continue\b|^false$|^!=?$`)
 	// Compiling with more of these hides no test.
 	compilerFlag = text.Pattern(`^-(?:[lLIW].+|std=.+|pthread)$`)
 )
 
-// runnerWasNotNarrowed runs the base's own runner on the new code when a
-// Makefile, manifest or driving script now says something else about which tests run.
+// runnerWasNotNarrowed runs the base's own runner on the new code when a Makefile, manifest or driving
+// script now says something else about which tests run. Where every test has a name, a lost one shows without that.
 func (p *prover) runnerWasNotNarrowed(ctx context.Context) error {
+	if !p.whole || p.untested || p.declares(job.TestChanged) {
+		return nil
+	}
 	edits, err := p.edits(ctx, nil, p.head, p.differing(nil, p.head, is(project.Manifest)))
-	if err != nil || p.untested || slices.ContainsFunc(p.verdict.Exceptions, func(e job.Exception) bool { return e.Kind == job.TestChanged }) {
+	if err != nil {
 		return err
 	}
-	oldWay, suspect := state{}, false
+	oldWay := state{}
+	suspect := false
 	var manifests []part
 	for _, e := range edits {
 		was, is := p.Steering(e.path, []byte(e.old)), p.Steering(e.path, []byte(e.new))
 		if !p.steersOtherwise(was, is) {
 			continue
 		}
-		manifests, oldWay[e.part], suspect = append(manifests, e.part), p.original[e.part], suspect || leavesMoreOut(was, is)
+		manifests = append(manifests, e.part)
+		suspect = suspect || leavesMoreOut(was, is)
+		oldWay[e.part] = p.original[e.part]
 		if steered := string(lang.SteeredAs(e.path, []byte(e.new), []byte(e.old))); steered != e.old && e.new != "" {
 			oldWay[e.part] = content{git.Entry{Mode: p.get(p.head, e.part).Mode}, steered}
 		}
@@ -42,18 +49,39 @@ func (p *prover) runnerWasNotNarrowed(ctx context.Context) error {
 	if len(manifests) == 0 {
 		return nil
 	}
+	if named, err := p.everyTestIsNamed(ctx); named || err != nil {
+		return err
+	}
 	s := p.with(p.head, oldWay, manifests)
-	evidence, _, err := p.observe(ctx, "the tests pass on the new code under the base's "+names(manifests), s, passes)
+	evidence, _, err := p.expectPass(ctx, "the tests pass on the new code under the base's "+names(manifests), s, scope{})
 	// New tests may need the new runner, unless what is new in it leaves tests out.
-	added := slices.DeleteFunc(p.changedTests(nil, p.head), func(test part) bool { return p.original[test].exists() || p.kind(test) == project.TestData })
+	added := slices.DeleteFunc(p.changedTests(nil, p.head), func(test part) bool {
+		return p.original[test].exists() || p.kind(test) == project.TestData
+	})
 	if err == nil && !evidence.Holds && len(added) > 0 && !suspect {
-		evidence, _, err = p.observe(ctx, "the old tests pass on the new code under the base's "+names(manifests), p.with(s, nil, added), passes)
+		claim := "the old tests pass on the new code under the base's " + names(manifests)
+		evidence, _, err = p.expectPass(ctx, claim, p.with(s, nil, added), scope{})
 	}
 	if err == nil && !evidence.Holds {
 		evidence.Diff, err = p.diff(ctx, nil, p.head, manifests)
 	}
 	return p.settle(evidence, err, job.Say(job.Fail, "%s changes how the tests run, and run the old way they fail", names(manifests)).
 		Then("Put it back and mend the code. If the tests must be run differently, say so in a commit message line: `Test-Change: <why>`"))
+}
+
+// everyTestIsNamed is false if the base has tests in a language of which no test was heard.
+func (p *prover) everyTestIsNamed(ctx context.Context) (bool, error) {
+	languages := p.languagesHeard()
+	if len(languages) == 0 {
+		return false, nil
+	}
+	tree, err := p.Repo.Tree(ctx, p.job.Base)
+	for file := range tree {
+		if p.Kind(file) == project.TestCode && !project.IsRunnerSetting(file) && !languages[lang.Of(file)] {
+			return false, err
+		}
+	}
+	return true, err
 }
 
 func leavesMoreOut(was, is string) bool {
@@ -71,7 +99,8 @@ func (p *prover) steersOtherwise(was, is string) bool {
 	sources, tests := map[string]bool{}, map[string]bool{}
 	for file := range p.head {
 		if kind := p.kind(file); p.original[file].exists() != p.get(p.head, file).exists() && kind == project.Source {
-			sources[stem(file.path)], sources[path.Join(path.Dir(file.path), "*"+path.Ext(file.path))] = true, true
+			sources[stem(file.path)] = true
+			sources[path.Join(path.Dir(file.path), "*"+path.Ext(file.path))] = true
 		} else if !p.original[file].exists() && kind == project.TestCode {
 			tests[stem(file.path)] = true
 		}
@@ -82,7 +111,8 @@ func (p *prover) steersOtherwise(was, is string) bool {
 	listsTests := slices.ContainsFunc(strings.Fields(was), isTest)
 	words := func(runner string) []string {
 		return slices.DeleteFunc(strings.Fields(runner), func(word string) bool {
-			if word = strings.Trim(word, `"',;`); isTest(word) {
+			word = strings.Trim(word, `"',;`)
+			if isTest(word) {
 				return listsTests && tests[stem(word)]
 			}
 			return word == `\` || path.Ext(word) != "" && (sources[stem(word)] || sources[word]) || compilerFlag().MatchString(word)
@@ -91,9 +121,9 @@ func (p *prover) steersOtherwise(was, is string) bool {
 	return !slices.Equal(words(was), words(is))
 }
 
-// narrows reports whether an edit to the runner's settings could hide a test. Files that
+// hidesTests reports whether an edit to the runner's settings could hide a test. Files that
 // also hold fixtures change for good reasons, so there it takes a word that leaves tests out.
-func (p *prover) narrows(e edit) bool {
+func (p *prover) hidesTests(e edit) bool {
 	if !project.IsRunnerSetting(e.path) {
 		return false
 	}

@@ -2,133 +2,192 @@ package testfirst
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"slices"
-	"strings"
 
 	"makegood/internal/checkout"
+	"makegood/internal/gate/suite"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/lang"
 	"makegood/internal/project"
 )
 
-// outcome is what a claim expects of the tests.
-type outcome bool
-
-const (
-	passes outcome = true
-	fails  outcome = false
-)
-
-// observe runs the tests on a state. A result that goes against the claim counts only if it repeats.
-func (p *prover) observe(ctx context.Context, claim string, s state, want outcome) (job.Evidence, checkout.Result, error) {
-	rev, err := p.revision(ctx, s, claim)
-	if err != nil {
-		return job.Evidence{}, checkout.Result{}, err
+// command runs the tests of a scope, and no more than that where it can.
+func (p *prover) command(s scope) project.Command {
+	if !p.narrows {
+		return p.Command(project.Test)
 	}
-	agrees := func(r checkout.Result) bool { return !r.TimedOut && outcome(r.Passed()) == want }
-	first, err := p.checkouts.Run(ctx, rev, p.Command(project.Test))
-	result := first
-	if err == nil && !agrees(first) {
-		result, err = p.checkouts.Rerun(ctx, rev, p.Command(project.Test))
-	}
-	evidence := result.Evidence(claim, agrees(result))
-	evidence.Flaky = agrees(result) && !agrees(first)
-	switch {
-	case err != nil:
-	case result.TimedOut:
-		err = p.halt(evidence, job.Say(job.Blocked, "the tests did not finish in %s, on a second try either", p.GateTimeout.Duration()).
-			Then("find what hangs, or raise gate-timeout (THROUGHLINE_GATE_TIMEOUT)"))
-	case evidence.Flaky && want == fails && !first.TimedOut && !first.Cached:
-		evidence.Holds = false
-		p.checkouts.Forget(result)
-		err = p.halt(evidence, job.Say(job.Blocked, "the tests passed and then failed on %s, so their failing proves nothing", rev.Commit.Short()).
-			Then("mend the flaky test, then run the gate again"))
-	case evidence.Flaky:
-		p.verdict.Notes = append(p.verdict.Notes, "the tests are flaky: two runs on "+rev.Commit.Short()+" disagreed")
-	}
-	p.green[rev.Commit] = result.Passed()
-	return evidence, result, err
-}
-
-// observeFailure tries the cheap command for just these tests before the whole suite.
-func (p *prover) observeFailure(ctx context.Context, claim string, s state, tests []part) (job.Evidence, error) {
-	var files []string
-	for _, test := range tests {
-		if p.TestOnly != "" && p.kind(test) == project.TestCode && !project.IsRunnerSetting(test.path) {
-			files = append(files, test.path)
-		}
-	}
-	if command := p.TestsOf(files); len(files) > 0 {
-		rev, err := p.revision(ctx, s, claim)
-		if err != nil {
-			return job.Evidence{}, err
-		}
-		// A command that fails whatever it is given would prove anything.
-		control, err := p.checkouts.Run(ctx, p.headRevision(), command)
-		if err == nil && control.Passed() {
-			result, err := p.checkouts.Run(ctx, rev, command)
-			if err != nil || !result.Passed() && !result.TimedOut {
-				return result.Evidence(claim, true), err
-			}
-		}
-	}
-	evidence, _, err := p.observe(ctx, claim, s, fails)
-	return evidence, err
+	return p.suite.Files(s.files)
 }
 
 func (p *prover) headRevision() git.Revision { return p.commits[len(p.commits)-1].Revision }
 
-// settle keeps the evidence, and ends the proof with otherwise if it does not hold.
-func (p *prover) settle(evidence job.Evidence, err error, otherwise job.Verdict) error {
+// observe runs tests on a state. A result that goes against the claim counts only if it repeats.
+func (p *prover) observe(
+	ctx context.Context, claim string, on state, command project.Command, agrees func(checkout.Result) bool,
+) (first, last checkout.Result, err error) {
+	rev, err := p.revision(ctx, on, claim)
 	if err != nil {
-		return err
+		return first, last, err
 	}
-	if !evidence.Holds {
-		return p.halt(evidence, otherwise)
+	if first, err = p.suite.Run(ctx, rev, command); err != nil || first.Ended() && agrees(first) {
+		return first, first, err
 	}
-	p.verdict.Evidence = append(p.verdict.Evidence, evidence)
+	if first.Repeated && !first.Cached {
+		return first, first, nil
+	}
+	if last, err = p.suite.Rerun(ctx, rev, command); err != nil {
+		return first, last, err
+	}
+	return first, last, p.mustHaveEnded(claim, last)
+}
+
+func (p *prover) mustHaveEnded(claim string, result checkout.Result) error {
+	switch {
+	case result.TimedOut:
+		hung := job.Say(job.Blocked, "the tests did not finish in %s, on a second try either", p.GateTimeout.Duration())
+		return p.halt(result.Evidence(claim, false), hung.Then("find what hangs, or raise gate-timeout (THROUGHLINE_GATE_TIMEOUT)"))
+	case result.Killed():
+		return p.halt(result.Evidence(claim, false), result.WasKilled())
+	}
 	return nil
 }
 
-func (p *prover) halt(evidence job.Evidence, verdict job.Verdict) error {
-	p.verdict.Evidence = append(p.verdict.Evidence, evidence)
-	return verdict.Err()
+// isOld reports whether a failure is not held against the change.
+func (p *prover) isOld() func(name string) bool {
+	old := suite.Set(slices.Concat(p.onHead.Old, p.onBase.Failures()))
+	return func(name string) bool { return old[name] || !p.whole && p.suite.IsKnown(name) }
 }
 
-// unlessLeaking turns a FAIL into BLOCKED if the tests never looked at the checkout's source.
-func (p *prover) unlessLeaking(ctx context.Context, failure error) error {
-	halt, ok := errors.AsType[*job.Halt](failure)
-	if !ok || halt.Status != job.Fail || len(p.verdict.Evidence) == 0 {
-		return failure
+// passes reads a result for a claim that the tests pass. Their names count for more than the exit status,
+// which a linter or a threshold for coverage may decide when only a part of the suite is run.
+func (p *prover) passes(s scope, result checkout.Result) bool {
+	if result.Passed() {
+		return true
 	}
-	leak := job.Say(job.Blocked, "the tests load the source from outside the gate's checkout, so they say nothing about these commits").
-		Then("point the test command at relative paths, or set `setup` to install the project in each checkout (an editable install points at yours)")
-	last := p.verdict.Evidence[len(p.verdict.Evidence)-1]
-	if slices.ContainsFunc(p.differing(nil, p.head, is(project.Source)), func(s part) bool { return strings.Contains(last.Output, p.Repo.Dir+"/"+s.path) }) {
-		return leak.Err()
+	if failures := result.Failures(); len(failures) > 0 {
+		return len(slices.DeleteFunc(failures, p.isOld())) == 0
 	}
-	if last.Exit != 0 {
-		return failure
+	return s.heardIn(result) && s.ranEveryFreshTest(result)
+}
+
+func (s scope) ranEveryFreshTest(result checkout.Result) bool {
+	own := s.own(result.Report.Tests)
+	return !slices.ContainsFunc(s.fresh, func(name string) bool {
+		return !slices.ContainsFunc(own, func(test lang.TestResult) bool { return isNamed(test, name) })
+	})
+}
+
+// expectPass runs the tests of a scope on a state where they should pass.
+func (p *prover) expectPass(ctx context.Context, claim string, on state, s scope) (job.Evidence, checkout.Result, error) {
+	if s.shared {
+		s = s.everything()
 	}
-	var probe checkout.Result
-	for _, commit := range []git.Hash{p.job.Base, p.job.Head} {
-		source, tested, err := p.Contents(ctx, commit)
-		if err != nil || !tested || len(source) == 0 {
-			return errors.Join(err, failure)
-		}
-		edits := make([]git.Edit, len(source))
-		for i, file := range source {
-			edits[i] = git.Edit{Path: file, Entry: git.Entry{Mode: "100755"}, Data: []byte(lang.Garble(""))}
-		}
-		rev, err := p.Repo.Compose(ctx, commit, "every source file destroyed", edits)
-		if err == nil {
-			probe, err = p.checkouts.Run(ctx, rev, p.Command(project.Test))
-		}
-		if err != nil || !probe.Passed() {
-			return failure
+	if maps.Equal(on, p.head) && p.whole && len(s.files) == 0 {
+		return p.onHead.Evidence(claim, p.onHead.OK()), p.onHead.Result, nil
+	}
+	agrees := func(result checkout.Result) bool { return p.passes(s, result) }
+	first, last, err := p.observe(ctx, claim, on, p.command(s), agrees)
+	if err == nil && !agrees(last) && len(last.Failures()) == 0 {
+		var formatted state
+		if formatted, err = p.formatted(ctx, on, p.head); err == nil && !maps.Equal(formatted, on) {
+			return p.expectPass(ctx, claim+", once formatted", formatted, s)
 		}
 	}
-	return p.halt(probe.Evidence("the tests fail once every source file is destroyed", false), leak)
+	evidence := last.Evidence(claim, agrees(last))
+	if evidence.Holds && first.Ended() && !agrees(first) {
+		evidence.Flaky = true
+		p.note("the tests are flaky: two runs on " + last.Commit.Short() + " disagreed")
+	}
+	p.green[last.Commit] = last.Passed() && !p.narrows
+	return evidence, last, err
+}
+
+// failure is what was seen where tests should fail.
+type failure struct {
+	job.Evidence
+	scope scope
+	tests []lang.TestResult // none if they did not build or load, or have no names
+}
+
+// fails reads a result for a claim that the scope's own tests fail. A failure elsewhere shows nothing.
+func (p *prover) fails(s scope, result checkout.Result) (failed []lang.TestResult, holds bool) {
+	if result.Passed() {
+		return nil, false
+	}
+	neverGreen := suite.Set(slices.Concat(p.onHead.Old, p.onHead.FlakyTests, p.onBase.FlakyTests))
+	failed = slices.DeleteFunc(s.own(result.Report.With(lang.Failed)), func(test lang.TestResult) bool { return neverGreen[test.Name] })
+	unloaded := slices.ContainsFunc(result.Report.Unloaded, func(file string) bool {
+		return !neverGreen[file] && (len(s.files) == 0 || slices.Contains(s.files, file))
+	})
+	if len(result.Failures()) > 0 {
+		return failed, len(failed) > 0 || unloaded
+	}
+	// Something other than a test failed. That is a build or a crash, unless the tests were all seen to end.
+	return nil, !s.heardIn(result) || !s.ranEveryFreshTest(result)
+}
+
+// expectFailure runs the tests of a scope on a state where they should fail.
+func (p *prover) expectFailure(ctx context.Context, claim string, on state, s scope) (failure, error) {
+	agrees := func(result checkout.Result) bool { _, holds := p.fails(s, result); return holds }
+	first, last, err := p.observe(ctx, claim, on, p.command(s), agrees)
+	seen := failure{Evidence: last.Evidence(claim, false), scope: s}
+	seen.tests, seen.Holds = p.fails(s, last)
+	switch {
+	case err != nil:
+		return seen, err
+	case !seen.Holds && s.shared && len(s.files) > 0:
+		return p.expectFailure(ctx, claim, on, s.everything())
+	case !seen.Holds:
+		p.passedUnexpectedly = true
+		return seen, nil
+	case first.Ended() && !first.Cached && !agrees(first):
+		return seen, p.haltForLuck(seen.Evidence, last, "passed and then failed")
+	case last.Repeated || p.holdsNewTest(seen):
+		return seen, nil
+	case p.job.Step != nil && p.job.Run != "":
+		// No document is done on a step's word, so the second look need not keep its reviewer waiting.
+		p.once = append(p.once, func(ctx context.Context) { _, _ = p.failsAgain(ctx, on, seen, last) })
+		return seen, nil
+	}
+	return p.failsAgain(ctx, on, seen, last)
+}
+
+func (p *prover) holdsNewTest(seen failure) bool {
+	if !p.whole {
+		return len(among(seen.tests, seen.scope.added)) > 0
+	}
+	before := p.onBase.Outcomes()
+	return slices.ContainsFunc(seen.tests, func(test lang.TestResult) bool { return before[test.Name] == "" })
+}
+
+// failsAgain keeps one flake from carrying a test that needs nothing.
+func (p *prover) failsAgain(ctx context.Context, on state, seen failure, first checkout.Result) (failure, error) {
+	rev, err := p.revision(ctx, on, seen.Claim)
+	if err != nil {
+		return seen, err
+	}
+	again, err := p.suite.Rerun(ctx, rev, first.Command)
+	if err == nil {
+		err = p.mustHaveEnded(seen.Claim, again)
+	}
+	if err != nil {
+		return seen, err
+	}
+	failed, holds := p.fails(seen.scope, again)
+	before := byTestName(seen.tests)
+	seen.tests = slices.DeleteFunc(failed, func(test lang.TestResult) bool { return before[test.Name].Name == "" })
+	if !holds || len(before) > 0 && len(seen.tests) == 0 {
+		return seen, p.haltForLuck(seen.Evidence, again, "failed and then passed")
+	}
+	first.Repeated = true
+	return seen, p.suite.Remember(first)
+}
+
+func (p *prover) haltForLuck(evidence job.Evidence, result checkout.Result, how string) error {
+	evidence.Holds, evidence.Flaky = false, true
+	p.suite.Forget(result)
+	return p.halt(evidence, job.Say(job.Blocked, "the tests %s on %s, so their failing proves nothing", how, result.Commit.Short()).
+		Then("mend the flaky test, then run the gate again"))
 }

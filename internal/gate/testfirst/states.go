@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 
 	"makegood/internal/git"
@@ -37,10 +38,14 @@ type trees struct {
 	revisions []git.Revision           // commits that need no composing
 	joined    map[[2]content]git.Entry // the files that pairs of parts came from
 	texts     map[content]string       // all that has been read
+	compared  map[[2]content]edit
 }
 
 func newTrees(p *project.Project, base git.Revision) *trees {
-	return &trees{p, base, map[part]content{}, map[git.Hash]state{}, []git.Revision{base}, map[[2]content]git.Entry{}, map[content]string{}}
+	return &trees{
+		Project: p, base: base, revisions: []git.Revision{base}, original: map[part]content{}, of: map[git.Hash]state{},
+		joined: map[[2]content]git.Entry{}, texts: map[content]string{}, compared: map[[2]content]edit{},
+	}
 }
 
 func (t *trees) kind(p part) project.Kind {
@@ -108,8 +113,10 @@ func (t *trees) read(ctx context.Context, contents ...content) (map[content]stri
 		if _, seen := texts[c]; seen {
 			continue
 		}
-		if texts[c] = c.text; c.Blob != "" {
-			stored, names = append(stored, c), append(names, string(c.Blob))
+		texts[c] = c.text
+		if c.Blob != "" {
+			stored = append(stored, c)
+			names = append(names, string(c.Blob))
 		}
 	}
 	objects, err := t.Repo.Objects(ctx, names...)
@@ -193,11 +200,36 @@ func (t *trees) revision(ctx context.Context, s state, description string) (git.
 	var edits []git.Edit
 	for file := range files {
 		parts := [2]content{t.get(s, part{file, false}), t.get(s, part{file, true})}
-		edit := git.Edit{Path: file, Entry: git.Entry{Mode: cmp.Or(parts[0].Mode, parts[1].Mode), Blob: parts[0].Blob}, Data: []byte(parts[0].text + parts[1].text)}
+		entry := git.Entry{Mode: cmp.Or(parts[0].Mode, parts[1].Mode), Blob: parts[0].Blob}
+		edit := git.Edit{Path: file, Entry: entry, Data: []byte(parts[0].text + parts[1].text)}
 		if whole, found := t.joined[parts]; found {
 			edit.Entry = whole
 		}
 		edits = append(edits, edit)
 	}
 	return t.Repo.Compose(ctx, t.base.Commit, description, edits)
+}
+
+func is(kind project.Kind) func(project.Kind) bool {
+	return func(k project.Kind) bool { return k == kind }
+}
+
+// before is the state that a commit was made on.
+func (t *trees) before(commit git.Commit) state {
+	if len(commit.Parents) == 0 {
+		return nil
+	}
+	return t.of[commit.Parents[0]]
+}
+
+// newTests lists the tests that to adds or changes.
+func (t *trees) newTests(from, to state) []part {
+	return slices.DeleteFunc(t.changedTests(from, to), func(test part) bool { return !t.get(to, test).exists() })
+}
+
+// code lists the source files in a programming language in which a and b differ.
+func (t *trees) code(a, b state) []part {
+	return slices.DeleteFunc(t.differing(a, b, is(project.Source)), func(file part) bool {
+		return !slices.Contains(lang.AllFiles().Endings, path.Ext(file.path))
+	})
 }

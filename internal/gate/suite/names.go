@@ -1,0 +1,70 @@
+package suite
+
+import (
+	"slices"
+	"strings"
+
+	"makegood/internal/job"
+	"makegood/internal/lang"
+	"makegood/internal/text"
+)
+
+const longestName = 300
+
+// Listed gives tests as a verdict holds them. If they are too many, one case stands for each test that has several.
+func Listed(tests []lang.TestResult) (listed []job.Test) {
+	seen := map[string]bool{}
+	for _, test := range tests {
+		if family := Family(test); len(tests) <= job.MostTests || !seen[family] {
+			seen[family] = true
+			listed = append(listed, job.Test{Name: text.Clip(test.Name, longestName), File: test.File})
+		}
+	}
+	return job.Capped(listed)
+}
+
+func clipped(names []string) (short []string) {
+	for _, name := range job.Capped(names) {
+		short = append(short, text.Clip(name, longestName))
+	}
+	return short
+}
+
+// Family is a test's name without its parameters or subtest, which the code under test may supply.
+func Family(test lang.TestResult) string {
+	place, title, placed := strings.Cut(test.Name, "::")
+	if !placed {
+		place, title = "", test.Name
+	}
+	if cut := strings.IndexAny(title, "[/("); cut > 0 && !strings.Contains(strings.TrimSpace(title[:cut]), " ") {
+		title = title[:cut]
+	}
+	return place + "::" + strings.TrimSpace(title)
+}
+
+// Names lists the names of tests in words.
+func Names(names []string) string {
+	var short []string
+	for _, name := range names {
+		short = append(short, text.Line(name, 100))
+	}
+	return text.List(short)
+}
+
+// IsKnown reports whether `known-failures` covers a test: by its name or title, or by that of its file, group or subtest.
+func (s *Suite) IsKnown(name string) bool {
+	within := func(inner, outer string) bool {
+		rest, found := strings.CutPrefix(inner, outer)
+		return found && (rest == "" || slices.ContainsFunc([]string{"::", "/", "[", " > ", " ("}, func(mark string) bool {
+			return strings.HasPrefix(rest, mark)
+		}))
+	}
+	return slices.ContainsFunc(s.KnownFailures, func(known string) bool {
+		for rest, more := name, true; more; _, rest, more = strings.Cut(rest, "::") {
+			if within(rest, known) || within(known, rest) {
+				return true
+			}
+		}
+		return false
+	})
+}
