@@ -6,11 +6,12 @@ import (
 )
 
 const (
-	addWorktree = `git worktree add -q --detach "$WORK/copy"`
-	dropCopy    = `git worktree remove --force "$WORK/copy" 2>/dev/null || :`
-	readDocs    = `git ls-files -s docs/tdd | cut -d' ' -f2 | git cat-file --batch >/dev/null`
-	readRecord  = `cat docs/tdd/.implement-logs/latest/state.d/* >/dev/null`
-	newRun      = `git for-each-ref --format='delete %(refname)' refs/heads/build | git update-ref --stdin; git worktree prune; rm -rf "$WORK"/.step-* "$WORK/alone" .agents`
+	addWorktree  = `git worktree add -q --detach "$WORK/copy"`
+	dropCopy     = `git worktree remove --force "$WORK/copy" 2>/dev/null || :`
+	readDocs     = `git ls-files -s docs/tdd | cut -d' ' -f2 | git cat-file --batch >/dev/null`
+	readRecord   = `cat docs/tdd/.implement-logs/latest/state.d/* >/dev/null`
+	dropBranches = `git for-each-ref --format='delete %(refname)' refs/heads/build | git update-ref --stdin; git worktree prune`
+	newRun       = dropBranches + `; rm -rf "$WORK"/.step-* "$WORK/alone" .agents`
 )
 
 var benchmarks = []benchmark{
@@ -52,7 +53,8 @@ var benchmarks = []benchmark{
 	}},
 	{"tdd-github publish", "jobs", "one gh call and push each", 2, func(w *world, size int) (string, string) {
 		w.sh("new-repo " + upTo(size) + `; on-github; implement; run-state jobs >"$WORK/jobs"`)
-		return `tdd-github publish <"$WORK/jobs" >/dev/null`, "for n in " + upTo(size) + "; do gh pr list --repo o/r --json number; git push -q origin main; done"
+		byHand := "for n in " + upTo(size) + "; do gh pr list --repo o/r --json number; git push -q origin main; done"
+		return `tdd-github publish <"$WORK/jobs" >/dev/null`, byHand
 	}},
 	{"tdd-setup doctor", "documents", "git reading them", 100, func(w *world, size int) (string, string) {
 		w.write("bin/claude", "#!/bin/sh\necho 2.1\n")

@@ -19,6 +19,11 @@ type benchmark struct {
 	prepare func(w *world, size int) (work, baseline string)
 }
 
+// isAmong reports whether the name holds one of the parts. No parts means every benchmark.
+func (b benchmark) isAmong(parts []string) bool {
+	return len(parts) == 0 || slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(b.name, part) })
+}
+
 func main() {
 	log.SetFlags(0)
 	lab := newLab()
@@ -26,7 +31,7 @@ func main() {
 	fmt.Printf("%s/%s, %d cores. Each time is the median of %d runs.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), repeats)
 	fmt.Println("| What | Size | Time | Peak memory | Baseline | Ratio | Growth at 10x |\n|---|---|---|---|---|---|---|")
 	for _, b := range benchmarks {
-		if only := os.Args[1:]; len(only) > 0 && !slices.ContainsFunc(only, func(part string) bool { return strings.Contains(b.name, part) }) {
+		if !b.isAmong(os.Args[1:]) {
 			continue
 		}
 		var usual sample
@@ -40,7 +45,8 @@ func main() {
 			} else {
 				growth = fmt.Sprintf("%.1fx", got.seconds/usual.seconds)
 			}
-			fmt.Printf("| %s | %d %s | %.3f s | %d MB | %s | %.1fx | %s |\n", b.name, size, b.unit, got.seconds, got.megabytes, b.baseline, got.seconds/floor.seconds, growth)
+			fmt.Printf("| %s | %d %s | %.3f s | %d MB ", b.name, size, b.unit, got.seconds, got.megabytes)
+			fmt.Printf("| %s | %.1fx | %s |\n", b.baseline, got.seconds/floor.seconds, growth)
 			w.remove()
 		}
 	}

@@ -45,7 +45,8 @@ func (l *lab) newWorld() *world {
 	dir, suites := must(os.MkdirTemp(l.dir, "world-")), filepath.Join(l.project, "testscript")
 	w := &world{dir: dir, reset: ":", env: []string{
 		"PATH=" + strings.Join([]string{dir + "/bin", l.dir, l.project + "/bin", suites + "/bin", os.Getenv("PATH")}, ":"),
-		"HOME=" + dir, "WORK=" + dir, "FIXTURES=" + suites + "/fixtures", "SCRIPTED_AGENT=" + suites + "/fixtures/agent", "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + dir, "WORK=" + dir, "FIXTURES=" + suites + "/fixtures", "SCRIPTED_AGENT=" + suites + "/fixtures/agent",
+		"GIT_CONFIG_NOSYSTEM=1",
 	}}
 	w.write(".gitconfig", "[user]\nname = dev\nemail = dev@example.com\n[gc]\nauto = 0\n[init]\ndefaultBranch = main\n")
 	w.write("repo/README.md", "# Adders\n")

@@ -92,7 +92,8 @@ type blow struct {
 func randomBlow(dice *rand.Rand, stage time.Duration) *blow {
 	b := &blow{stages: dice.IntN(14), delay: time.Duration(dice.Float64() * 2 * float64(stage)), group: dice.IntN(2) == 0}
 	b.signal = []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT}[dice.IntN(3)]
-	if b.during = []string{"flip", "publish", "rework", "", "", ""}[dice.IntN(6)]; b.during != "" {
+	b.during = []string{"flip", "publish", "rework", "", "", ""}[dice.IntN(6)]
+	if b.during != "" {
 		b.stages, b.delay = 20, b.delay/2 // these are brief, so chance alone would seldom hit them
 	}
 	return b

@@ -32,7 +32,8 @@ func run(m *testing.M) int {
 }
 
 func build() error {
-	if out, err := exec.Command("go", "build", "-o", binaries, "../cmd/...", "../examples/scripted-agent", "../internal/mock/mock-gh").CombinedOutput(); err != nil {
+	programs := []string{"../cmd/...", "../examples/scripted-agent", "../internal/mock/mock-gh"}
+	if out, err := exec.Command("go", append([]string{"build", "-o", binaries}, programs...)...).CombinedOutput(); err != nil {
 		return fmt.Errorf("build the tools: %w\n%s", err, out)
 	}
 	return os.Rename(filepath.Join(binaries, "scripted-agent"), filepath.Join(binaries, "claude"))
@@ -81,5 +82,6 @@ func setup(env *testscript.Env) error {
 			return err
 		}
 	}
-	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte("[user]\nname = dev\nemail = dev@example.com\n[gc]\nauto = 0\n[init]\ndefaultBranch = main\n"), 0o644)
+	const gitconfig = "[user]\nname = dev\nemail = dev@example.com\n[gc]\nauto = 0\n[init]\ndefaultBranch = main\n"
+	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o644)
 }

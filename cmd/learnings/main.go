@@ -41,15 +41,17 @@ type review struct {
 
 func (c review) Run(t *cli.Tool) error {
 	r, candidates, err := waiting(t)
-	if err != nil || r == nil {
-		if err == nil {
-			cli.Say("no candidate learnings are waiting")
-		}
+	if err != nil {
 		return err
+	}
+	if r == nil {
+		cli.Say("no candidate learnings are waiting")
+		return nil
 	}
 	answer := strings.Join(c.Accept, " ")
 	if strings.TrimSpace(answer) == "" {
-		if fmt.Print(learnings.List(candidates)); cli.AtTerminal() {
+		fmt.Print(learnings.List(candidates))
+		if cli.AtTerminal() {
 			fmt.Print("Accept which? Numbers, all or none; the rest are discarded. Enter cancels: ")
 			answer, _ = bufio.NewReader(os.Stdin).ReadString('\n') // the end of input cancels too
 		}

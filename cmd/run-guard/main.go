@@ -44,7 +44,8 @@ func (c *command) Run(t *cli.Tool) error {
 	}
 	if c.Prepare != "" {
 		var status int
-		if cmd.Dir, status, err = g.Prepare(t.Ctx, c.Prepare); status != 0 || cmd.Dir == "" {
+		cmd.Dir, status, err = g.Prepare(t.Ctx, c.Prepare)
+		if status != 0 || cmd.Dir == "" {
 			return exit(status, err)
 		}
 	}

@@ -42,8 +42,9 @@ func main() {
 		}
 		if !answered {
 			text, _ := json.Marshal(reply)
-			fmt.Printf(`{"type":"result","subtype":"success","is_error":false,"result":%s,"user_message_uuid":%q,`+
-				`"modelUsage":{%q:{"inputTokens":%d,"outputTokens":%d,"costUSD":%g}}}`+"\n", text, m.UUID, model, 100*turn, 20*turn, price()*float64(turn))
+			usage := fmt.Sprintf(`{%q:{"inputTokens":%d,"outputTokens":%d,"costUSD":%g}}`, model, 100*turn, 20*turn, price()*float64(turn))
+			const result = `{"type":"result","subtype":"success","is_error":false,"result":%s,"user_message_uuid":%q,"modelUsage":%s}`
+			fmt.Printf(result+"\n", text, m.UUID, usage)
 		}
 	}
 }
@@ -63,7 +64,8 @@ func flag(name string) string {
 
 func play(turn int, prompt string) (reply string, answered bool, err error) {
 	script := exec.Command("sh", filepath.Join(os.Getenv("SCRIPTED_AGENT"), os.Getenv("MAKEGOOD_ROLE")+".sh"))
-	script.Env = append(os.Environ(), fmt.Sprint("TURN=", turn), fmt.Sprint("AGENT_PID=", os.Getpid()), "FLAGS="+strings.Join(os.Args[1:], " "))
+	flags := strings.Join(os.Args[1:], " ")
+	script.Env = append(os.Environ(), fmt.Sprint("TURN=", turn), fmt.Sprint("AGENT_PID=", os.Getpid()), "FLAGS="+flags)
 	script.Stdin, script.Stderr = strings.NewReader(prompt), os.Stderr
 	out, err := script.StdoutPipe()
 	if err = cmp.Or(err, script.Start()); err != nil {
@@ -71,7 +73,8 @@ func play(turn int, prompt string) (reply string, answered bool, err error) {
 	}
 	for lines := bufio.NewReader(out); err == nil; {
 		var line string
-		if line, err = lines.ReadString('\n'); strings.HasPrefix(line, `{"type"`) {
+		line, err = lines.ReadString('\n')
+		if strings.HasPrefix(line, `{"type"`) {
 			fmt.Print(line)
 			answered = answered || strings.HasPrefix(line, `{"type":"result"`)
 		} else {

@@ -94,12 +94,15 @@ func (c *claude) arguments(budget float64) []string {
 			allowed = append(allowed, "Bash("+prefix+" *)")
 		}
 	}
-	return slices.Concat(args, allowed, []string{"--disallowedTools", "AskUserQuestion", "Bash(git push *)", "Bash(gh *)", "Bash(git stash *)"})
+	denied := []string{"--disallowedTools", "AskUserQuestion", "Bash(git push *)", "Bash(gh *)", "Bash(git stash *)"}
+	return slices.Concat(args, allowed, denied)
 }
 
 func (c *claude) say(message string) error {
 	r := newRequest(message)
-	c.turn, c.resetsAt, c.postponed = r.UUID, 0, false
+	c.turn = r.UUID
+	c.resetsAt = 0
+	c.postponed = false
 	return c.client.send(r)
 }
 

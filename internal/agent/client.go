@@ -46,7 +46,10 @@ func startClient(ctx context.Context, cmd proc.Cmd, log *transcript, sift func([
 	if c.stderr, err = proc.Scratch(); err != nil {
 		return nil, err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Apart = theirStdin, theirStdout, c.stderr, proc.OwnGroup
+	cmd.Stdin = theirStdin
+	cmd.Stdout = theirStdout
+	cmd.Stderr = c.stderr
+	cmd.Apart = proc.OwnGroup
 	ctx, c.end = context.WithCancel(ctx)
 	if c.process, err = cmd.Start(ctx); err != nil {
 		return nil, err

@@ -46,10 +46,10 @@ type event struct {
 }
 
 // Most lines are tool traffic, and some are megabytes long; only lines with one of these are decoded.
-var telling = [][]byte{[]byte(`"result"`), []byte(`"system"`), []byte(`"rate_limit_event"`)}
+var eventTypes = [][]byte{[]byte(`"result"`), []byte(`"system"`), []byte(`"rate_limit_event"`)}
 
 func mayMatter(line []byte) bool {
-	return slices.ContainsFunc(telling, func(word []byte) bool { return bytes.Contains(line, word) })
+	return slices.ContainsFunc(eventTypes, func(word []byte) bool { return bytes.Contains(line, word) })
 }
 
 func decode(line []byte) (e event, matters bool) {
@@ -110,7 +110,8 @@ func classify(result event, resetsAt int64) *trouble {
 		t.cause = job.SpendCap
 	default:
 		t.cause = job.AgentError
-		if code := cmp.Or(result.APIError, result.TerminalReason); result.APIStatus > 0 {
+		code := cmp.Or(result.APIError, result.TerminalReason)
+		if result.APIStatus > 0 {
 			t.detail = fmt.Sprintf("%s (HTTP %d, %s)", t.detail, result.APIStatus, code)
 		} else if code != "" && code != "completed" {
 			t.detail += " (" + code + ")"

@@ -28,7 +28,7 @@ func TestFailuresAreClassifiedByTheirFields(t *testing.T) {
 		{"no credential", failed + `"api_error":"no_credential"`, 0, job.AgentError},
 		{"unknown model", failed + `"api_error_status":404`, 0, job.AgentError},
 		{"refusal", failed + `"stop_reason":"refusal"`, 0, job.AgentError},
-		{"prompt too long", failed + `"api_error_status":400,"terminal_reason":"prompt_too_long"`, 0, job.AgentError},
+		{"prompt too long", failed + `"api_error_status":400,"terminal_reason":"prompt_too_long"`, 0, contextFull},
 		{"too many turns", `"subtype":"error_max_turns","is_error":true,"terminal_reason":"max_turns"`, 0, job.AgentError},
 		{"auto mode without its check", failed + `"terminal_reason":"completed","errors":["[auto_mode_unchecked]"]`, 0, job.AgentError},
 	} {

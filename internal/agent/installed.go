@@ -39,7 +39,8 @@ func programOf(agent config.Agent) Program {
 
 // installed fails if there is no program to run.
 func installed(agent config.Agent) error {
-	p, problem := programOf(agent), ""
+	p := programOf(agent)
+	var problem string
 	switch {
 	case strings.ContainsAny(p.Name, "$~'\"`\\(){;<>|&"): // only the shell can tell, and it exits 127
 	case strings.Contains(p.Name, "/") && !filepath.IsAbs(p.Name):

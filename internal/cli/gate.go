@@ -42,21 +42,20 @@ func (t *Tool) Judge(r Range, stage job.Stage, kind job.Kind, work Work) error {
 }
 
 func (r Range) locate(ctx context.Context, j *job.Job) error {
-	var ends [2]git.Hash
-	for i, rev := range []string{r.Base, cmp.Or(r.Head, "HEAD")} {
-		var err error
-		if ends[i], err = j.Repo.Resolve(ctx, rev); err != nil {
-			return err
-		}
-		if ends[i] == "" {
-			return cmp.Or(shallow(ctx, j.Repo), fault.Input("git fetch origin, then name a branch or commit such as origin/main", "%q names no commit", rev))
-		}
+	start, err := commitNamed(ctx, j.Repo, r.Base)
+	if err != nil {
+		return err
 	}
-	base, err := j.Repo.MergeBase(ctx, ends[0], ends[1])
+	head, err := commitNamed(ctx, j.Repo, cmp.Or(r.Head, "HEAD"))
+	if err != nil {
+		return err
+	}
+	base, err := j.Repo.MergeBase(ctx, start, head)
 	if base == "" {
-		return cmp.Or(err, shallow(ctx, j.Repo), fault.Input("name the branch that this work started from", "%s shares no history with the head", r.Base))
+		unrelated := fault.Input("name the branch that this work started from", "%s shares no history with the head", r.Base)
+		return cmp.Or(err, shallow(ctx, j.Repo), unrelated)
 	}
-	j.Base, j.Head = base, ends[1]
+	j.Base, j.Head = base, head
 	if cut := shallow(ctx, j.Repo); cut != nil {
 		// The base can be there while one side of a merge ends early.
 		commits, err := j.Repo.Log(ctx, j.Base, j.Head)
@@ -68,6 +67,15 @@ func (r Range) locate(ctx context.Context, j *job.Job) error {
 		return nil
 	}
 	return r.readDocument(ctx, j)
+}
+
+func commitNamed(ctx context.Context, repo git.Repo, rev string) (git.Hash, error) {
+	commit, err := repo.Resolve(ctx, rev)
+	if err != nil || commit != "" {
+		return commit, err
+	}
+	unknown := fault.Input("git fetch origin, then name a branch or commit such as origin/main", "%q names no commit", rev)
+	return "", cmp.Or(shallow(ctx, repo), unknown)
 }
 
 // The base's copy is the one that holds; a range that brings its own document is held to that.
@@ -95,5 +103,6 @@ func shallow(ctx context.Context, repo git.Repo) error {
 	if !repo.IsShallow(ctx) {
 		return nil
 	}
-	return fault.New("git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'", "this is a shallow clone, and it lacks the base or commits since")
+	const deepen = "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
+	return fault.New(deepen, "this is a shallow clone, and it lacks the base or commits since")
 }

@@ -58,7 +58,8 @@ func (t *Tool) serve(jobs []*job.Job, stage job.Stage, kind job.Kind, work func(
 			continue
 		}
 		start := time.Now()
-		verdict, err := job.Verdict{}, t.findRepo(j)
+		var verdict job.Verdict
+		err := t.findRepo(j)
 		if err == nil {
 			verdict, err = work(j)
 		}
@@ -70,7 +71,8 @@ func (t *Tool) serve(jobs []*job.Job, stage job.Stage, kind job.Kind, work func(
 			verdict = job.VerdictOf(err)
 			verdict.Spend = spend
 		}
-		verdict.Kind, verdict.Base, verdict.Head = kind, j.Base, j.Head
+		verdict.Kind = kind
+		verdict.Base, verdict.Head = j.Base, j.Head
 		verdict.Started = float64(start.UnixMicro()) / 1e6
 		verdict.Seconds = float64(time.Since(start).Milliseconds()) / 1000
 		j.Add(stage, verdict)

@@ -74,7 +74,8 @@ func (o Overrides) Apply(committed []byte) (*Settings, error) {
 
 func (s *Settings) override(setting Setting, flag []string) error {
 	source, values := "--"+setting.Key, flag
-	if value, found := os.LookupEnv(setting.Env); flag == nil && found && (value != "" || setting.emptyMeansNone()) {
+	value, found := os.LookupEnv(setting.Env)
+	if flag == nil && found && (value != "" || setting.emptyMeansNone()) {
 		source, values = setting.Env, []string{value}
 	}
 	if values == nil {
@@ -100,7 +101,8 @@ func (s *Settings) decode(name, content string) error {
 		line, _ := unknown.Errors[0].Position()
 		key := strings.Join(unknown.Errors[0].Key(), ".")
 		if strings.HasPrefix(strings.TrimSpace(lines[line-1]), "[") {
-			return fault.Input("take that line out, and write each setting at the top level", "%s:%d: unknown table %q; there are no tables", name, line, key)
+			const advice = "take that line out, and write each setting at the top level"
+			return fault.Input(advice, "%s:%d: unknown table %q; there are no tables", name, line, key)
 		}
 		return fault.Input(fmt.Sprintf("the nearest setting is %q", text.Nearest(key, keys())), "%s:%d: unknown setting %q", name, line, key)
 	case errors.As(err, &bad):
@@ -138,10 +140,12 @@ func lookUp(key string) (Setting, bool) {
 
 func badLine(name string, lines []string, bad *toml.DecodeError) error {
 	line, column := bad.Position()
-	written, problem := lines[min(max(line, 1), len(lines))-1], strings.TrimPrefix(bad.Error(), "toml: ")
+	written := lines[min(max(line, 1), len(lines))-1]
+	problem := strings.TrimPrefix(bad.Error(), "toml: ")
 	key, _, _ := strings.Cut(cmp.Or(strings.Join(bad.Key(), "."), keyOf(written)), ".")
 	setting, known := lookUp(key)
-	switch odd, _ := utf8.DecodeRuneInString(written[min(max(column-1, 0), len(written)):]); {
+	odd, _ := utf8.DecodeRuneInString(written[min(max(column-1, 0), len(written)):])
+	switch {
 	case odd > unicode.MaxASCII && odd != utf8.RuneError:
 		return fault.Input("retype it with plain spaces and straight quotes", "%s:%d: TOML does not take %#U here", name, line, odd)
 	case strings.Contains(problem, "already"):

@@ -3,6 +3,7 @@ package config_test
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,8 @@ func TestBadFilesNameTheLine(t *testing.T) {
 func TestFlagThenEnvironmentThenFile(outer *testing.T) {
 	rapid.Check(outer, func(t *rapid.T) {
 		given := func(name string) int { return rapid.IntRange(0, 10).Draw(t, name) } // 0 is not given
-		overrides, file, want := config.Overrides{}, "", 3
+		var overrides config.Overrides
+		file, want := "", 3
 		if n := given("file"); n > 0 {
 			spelling := rapid.SampledFrom([]string{"tries = %d\n", "\ufeff# a\r\n  \"tries\"=%d # b\r\n", "Tries\t=\t+%d"}).Draw(t, "spelling")
 			file, want = fmt.Sprintf(spelling, n), n
@@ -58,7 +60,9 @@ func TestFlagThenEnvironmentThenFile(outer *testing.T) {
 }
 
 func TestAnyFileIsReadOrRefused(t *testing.T) {
-	scraps := []string{"\n", " ", "=", " = ", "[", "]", "{", "}", ".", ",", `"`, `"""`, "'", "#", `\`, "“", "\xff", "0", "5", "-1", "1.5", "inf", "true", "1979-05-27", "tries = ", "test", "copy", "fetch", "spend-cap"}
+	punctuation := []string{"\n", " ", "=", " = ", "[", "]", "{", "}", ".", ",", `"`, `"""`, "'", "#", `\`, "“", "\xff"}
+	values := []string{"0", "5", "-1", "1.5", "inf", "true", "1979-05-27"}
+	scraps := slices.Concat(punctuation, values, []string{"tries = ", "test", "copy", "fetch", "spend-cap"})
 	rapid.Check(t, func(t *rapid.T) {
 		content := strings.Join(rapid.SliceOfN(rapid.SampledFrom(scraps), 0, 12).Draw(t, "scraps"), "")
 		if s, err := (config.Overrides{}).Apply([]byte(content)); err != nil && !strings.HasPrefix(err.Error(), config.FileName) {
@@ -67,4 +71,12 @@ func TestAnyFileIsReadOrRefused(t *testing.T) {
 			t.Fatalf("out of bounds: %+v", s)
 		}
 	})
+}
+
+func TestEverySettingHasHelp(t *testing.T) {
+	for _, setting := range config.All() {
+		if !strings.HasSuffix(setting.Help, ".") {
+			t.Errorf("%s needs a sentence of help above its field, and has %q", setting.Key, setting.Help)
+		}
+	}
 }

@@ -82,11 +82,11 @@ func (a Agents) Verifier(mechanical bool) string {
 func (s *Settings) chosenModels() iter.Seq2[string, string] {
 	return func(yield func(key, model string) bool) {
 		for _, setting := range All() {
+			model, _ := setting.in(s).(*string)
 			unused := setting.Key == "verify-model" && !s.RequireVerify
-			if model, _ := setting.in(s).(*string); strings.HasSuffix(setting.Key, "-model") && *model != "" && !unused {
-				if !yield(setting.Key, *model) {
-					return
-				}
+			chosen := strings.HasSuffix(setting.Key, "-model") && *model != "" && !unused
+			if chosen && !yield(setting.Key, *model) {
+				return
 			}
 		}
 	}

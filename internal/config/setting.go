@@ -25,11 +25,20 @@ type Setting struct {
 // All lists the settings in the order of their declaration.
 var All = sync.OnceValue(func() (all []Setting) {
 	settings := reflect.TypeFor[Settings]()
+	comments := helpComments()
 	for _, field := range reflect.VisibleFields(settings) {
-		if tag := field.Tag; tag.Get("toml") != "" {
-			group := settings.Field(field.Index[0]).Type
-			all = append(all, Setting{tag.Get("toml"), tag.Get("env"), tag.Get("default"), tag.Get("help"), group, field})
+		key := field.Tag.Get("toml")
+		if key == "" {
+			continue
 		}
+		all = append(all, Setting{
+			Key:     key,
+			Env:     field.Tag.Get("env"),
+			Default: field.Tag.Get("default"),
+			Help:    cmp.Or(field.Tag.Get("help"), comments[key]),
+			Group:   settings.Field(field.Index[0]).Type,
+			field:   field,
+		})
 	}
 	return all
 })
@@ -78,7 +87,8 @@ func ParseSwitch(value string) (bool, error) {
 
 func (d Setting) set(s *Settings, values ...string) (err error) {
 	last := values[len(values)-1]
-	switch value := strings.TrimSpace(last); target := d.in(s).(type) {
+	value := strings.TrimSpace(last)
+	switch target := d.in(s).(type) {
 	case *string:
 		*target = last
 	case **string:

@@ -104,9 +104,11 @@ func (p *page) document() (Document, error) {
 		return d, err
 	}
 	d.Text = strings.Join(p.lines, "\n")
-	d.DependsOn, d.ADRs = numbers(p.value(dependsKey), "tdd"), numbers(p.value(adrKey), "adr")
+	d.DependsOn = numbers(p.value(dependsKey), "tdd")
+	d.ADRs = numbers(p.value(adrKey), "adr")
 	d.PRDRefs = unique(prdRef().FindAllString(aside().ReplaceAllString(p.value(prdKey), ""), -1))
-	d.Requirements, d.Steps = p.requirements(), p.steps()
+	d.Requirements = p.requirements()
+	d.Steps = p.steps()
 	if plan, ok := p.section(verificationTopic...); ok {
 		d.Verification = p.text(plan)
 	}
@@ -147,9 +149,13 @@ func (d Document) Design() string {
 	return text.Digest(strings.Replace(d.Text, d.Verification, "", 1))
 }
 
-var judgment = text.Pattern(`(?i)\b(browser|dom|playwright|selenium|screenshots?|interactive(ly)?|multi-step|multi-turn|judge?ment|rendered output|websockets?|ui)\b`)
-
-var mechanical = text.Pattern(`(?i)\b(exit (code|status)|exits? \d|stdout|stderr|grep|http [245]|returns|log line|file exists|cmp|diff|byte-identical|json)|\[ -f`)
+// Words that call for a verifier's judgment, and words that call only for a comparison.
+var (
+	judgment = text.Pattern(`(?i)\b(browser|dom|playwright|selenium|screenshots?|rendered output|websockets?|ui` +
+		`|interactive(ly)?|multi-step|multi-turn|judge?ment)\b`)
+	mechanical = text.Pattern(`(?i)\b(exit (code|status)|exits? \d|stdout|stderr|http [245]|returns|log line|file exists` +
+		`|grep|cmp|diff|byte-identical|json)|\[ -f`)
+)
 
 // IsMechanical reports whether the verification plan only runs commands and compares what they print.
 func (d Document) IsMechanical() bool {

@@ -48,7 +48,8 @@ func Excerpts(name string, raw []byte, ids []string) ([]string, error) {
 				end++
 			}
 		}
-		excerpts, line = append(excerpts, p.text(span{line, end})), end-1
+		excerpts = append(excerpts, p.text(span{line, end}))
+		line = end - 1
 	}
 	return excerpts, nil
 }

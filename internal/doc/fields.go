@@ -71,7 +71,8 @@ func (p *page) fields(k key) []field {
 
 func (p *page) fieldsIn(k key, within span) (found []field) {
 	for line := within.start; line < within.end; line++ {
-		if !p.prose[line] || !strings.ContainsAny(p.lines[line], ":：|=-–—") || line < p.front && strings.TrimLeft(p.lines[line], " \t#") != p.lines[line] {
+		nestedInFrontMatter := line < p.front && strings.TrimLeft(p.lines[line], " \t#") != p.lines[line]
+		if !p.prose[line] || nestedInFrontMatter || !strings.ContainsAny(p.lines[line], ":：|=-–—") {
 			continue
 		}
 		shown := p.shown(line)
@@ -85,7 +86,8 @@ func (p *page) fieldsIn(k key, within span) (found []field) {
 // valueAt reads to the right of a key, or else below it: in a table's column, or on the next line.
 func (p *page) valueAt(line, at int, shown string) field {
 	f := cell(line, at, shown)
-	if line+2 < len(p.lines) && tableRule().MatchString(p.lines[line+1]) && !f.status().known() && !strings.ContainsAny(f.value, "0123456789") {
+	headsTable := line+2 < len(p.lines) && tableRule().MatchString(p.lines[line+1])
+	if headsTable && !f.status().known() && !strings.ContainsAny(f.value, "0123456789") {
 		below, start := p.shown(line+2), 0
 		for range strings.Count(shown[:at], "|") - 1 {
 			start += strings.Index(below[start:], "|") + 1
@@ -128,9 +130,9 @@ func (p *page) value(k key) string {
 		}
 		parts = append(parts, f.value)
 		for read = f.line; read+1 < len(p.lines) && p.prose[read+1] && !startsField(p.shown(read+1)); read++ {
-			next, sofar := p.shown(read+1), strings.TrimSpace(parts[len(parts)-1])
+			next := p.shown(read + 1)
 			listed := f.at == 0 && strings.TrimSpace(listMarker().FindString(next)) != ""
-			if !listed && !strings.HasPrefix(next, " ") && !strings.HasSuffix(sofar, ",") && !strings.HasSuffix(sofar, ";") && !strings.HasSuffix(sofar, " and") {
+			if !listed && !strings.HasPrefix(next, " ") && !isUnfinished(parts[len(parts)-1]) {
 				break
 			}
 			parts = append(parts, next)
@@ -140,6 +142,11 @@ func (p *page) value(k key) string {
 		parts[i] = strings.Trim(listMarker().ReplaceAllString(part, ""), " \t*_\"'")
 	}
 	return strings.ReplaceAll(strings.Join(parts, "\n"), "\u2011", "-")
+}
+
+func isUnfinished(list string) bool {
+	list = strings.TrimSpace(list)
+	return strings.HasSuffix(list, ",") || strings.HasSuffix(list, ";") || strings.HasSuffix(list, " and")
 }
 
 var (

@@ -70,7 +70,8 @@ func (p *page) expected(touched []string) ([]Estimate, error) {
 	}
 	estimates := []Estimate{}
 	for _, e := range entries {
-		lines, excepted := lineCount(e.rest), exception().MatchString(e.rest)
+		lines := lineCount(e.rest)
+		excepted := exception().MatchString(e.rest)
 		for _, file := range e.paths {
 			if len(byName[file]) == 1 { // the name alone, of a file that was given in full above
 				file = byName[file][0]
@@ -139,7 +140,8 @@ func (p *page) withoutLeftAlone(section span) (parts []span) {
 		if !isLabel && p.headingAbove(line).line != line || skipping == leftAlone().MatchString(p.lines[line]) {
 			continue
 		}
-		if skipping = !skipping; skipping {
+		skipping = !skipping
+		if skipping {
 			parts = append(parts, span{start, line})
 		}
 		start = line
@@ -175,7 +177,8 @@ func (p *page) listedIn(section span) (entries []entry) {
 func (p *page) listedFiles(items []item) (entries []entry) {
 	for _, it := range items {
 		before, words := len(entries), p.itemText(it)
-		if entries = appendEntry(entries, it.line, words); len(entries) > before {
+		entries = appendEntry(entries, it.line, words)
+		if len(entries) > before {
 			entries[before].rest += " " + oneLine(p.text(span{it.ownEnd(), it.end}))
 		} else if !leftAlone().MatchString(words) {
 			entries = append(entries, p.listedFiles(it.children)...)

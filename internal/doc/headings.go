@@ -25,7 +25,8 @@ var (
 func (p *page) addHeading(level int, lines span) {
 	title, body := p.shown(lines.start), lines.end
 	if !strings.HasPrefix(strings.TrimSpace(p.lines[lines.start]), "#") {
-		if body++; level > 1 && (lines.end-lines.start > 1 || sentence().MatchString(title)) {
+		body++ // past the rule
+		if level > 1 && (lines.end-lines.start > 1 || sentence().MatchString(title)) {
 			return
 		}
 	}
@@ -61,12 +62,14 @@ func (p *page) section(names ...func(string) bool) (found span, ok bool) {
 	for _, accept := range names {
 		for i, h := range p.headings {
 			if h.level < level && (!titled || h != title) && accept(h.name) {
-				level, found, ok = h.level, span{h.body, p.endOf(i)}, true
+				level = h.level
+				found, ok = span{h.body, p.endOf(i)}, true
 			}
 		}
-		if level = 3; ok {
+		if ok {
 			return found, true
 		}
+		level = 3 // the other names count only for a main section
 	}
 	return p.labelled(names[0])
 }
@@ -75,7 +78,7 @@ func (p *page) section(names ...func(string) bool) (found span, ok bool) {
 func (p *page) labelled(accept func(string) bool) (found span, ok bool) {
 	for _, line := range p.labels {
 		name := plainName(p.lines[line])
-		if ok && line < found.end && slices.ContainsFunc([]topic{stepsTopic, verificationTopic, traceabilityTopic, touchedTopic, expectedTopic}, func(t topic) bool { return t[0](name) }) {
+		if ok && line < found.end && namesSection(name) {
 			found.end = line
 		} else if !ok && strings.Contains(name, " ") && accept(name) {
 			found, ok = span{line + 1, len(p.lines)}, true
@@ -88,6 +91,11 @@ func (p *page) labelled(accept func(string) bool) (found span, ok bool) {
 		}
 	}
 	return found, ok
+}
+
+func namesSection(name string) bool {
+	topics := []topic{stepsTopic, verificationTopic, traceabilityTopic, touchedTopic, expectedTopic}
+	return slices.ContainsFunc(topics, func(t topic) bool { return t[0](name) })
 }
 
 func (p *page) headingAfter(line int) int {

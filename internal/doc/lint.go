@@ -38,7 +38,8 @@ func Lint(name string, raw []byte, limits config.Queue) (problems []Problem, err
 	need("Sequencing / implementation plan", stepsTopic)
 	need("Verification plan", verificationTopic)
 	traceability := need("Requirement traceability", traceabilityTopic)
-	touched, expected := need("Touched files", touchedTopic), need("Expected diff size", expectedTopic)
+	touched := need("Touched files", touchedTopic)
+	expected := need("Expected diff size", expectedTopic)
 
 	if stated := p.value(dependsKey); d.DependsOn == nil && !saysNone().MatchString(stated) {
 		report(p.dependsLine(), "unread-dependency", "this names no document by its number, so it does not order the queue")
@@ -50,11 +51,12 @@ func Lint(name string, raw []byte, limits config.Queue) (problems []Problem, err
 	}
 	// A document may argue for its size in a section of its own.
 	if _, argued := p.section(named("scope override")); !argued {
+		const advice = `split it, or add a "Scope override" section`
 		if lines := strings.Count(strings.TrimRight(d.Text, "\n"), "\n") + 1; lines > limits.MaxLines {
-			report(1, "too-long", "%d lines, over the bound of %d; split it, or add a \"Scope override\" section", lines, limits.MaxLines)
+			report(1, "too-long", "%d lines, over the bound of %d; %s", lines, limits.MaxLines, advice)
 		}
 		if len(d.Touched) > limits.MaxTouched {
-			report(touched, "too-many-files", "%d files, over the bound of %d; split it, or add a \"Scope override\" section", len(d.Touched), limits.MaxTouched)
+			report(touched, "too-many-files", "%d files, over the bound of %d; %s", len(d.Touched), limits.MaxTouched, advice)
 		}
 	}
 	for _, e := range d.Expected {
@@ -62,7 +64,8 @@ func Lint(name string, raw []byte, limits config.Queue) (problems []Problem, err
 		case e.Lines == nil:
 			report(expected, "no-estimate", "%s has no number of lines", e.Path)
 		case *e.Lines > limits.MaxFileDiff && !e.Exception:
-			report(expected, "estimate-too-large", "%s expects %d lines, over the bound of %d; split it, or add (exception: why)", e.Path, *e.Lines, limits.MaxFileDiff)
+			const advice = "split it, or add (exception: why)"
+			report(expected, "estimate-too-large", "%s expects %d lines, over the bound of %d; %s", e.Path, *e.Lines, limits.MaxFileDiff, advice)
 		}
 	}
 	if expected > 0 {

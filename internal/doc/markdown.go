@@ -56,7 +56,9 @@ func matching(expr string) func(string) bool {
 }
 
 var (
-	frontMatter = text.Pattern(`\A\s*(?:---|\+\+\+)[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[\w-][\w -]*[:=].*\n(?:.*\n)*?(?:---|\.\.\.|\+\+\+)[ \t]*(?:\n|\z)`)
+	// An opening rule, perhaps comments, a first key, and everything up to a closing rule.
+	frontMatter = text.Pattern(`\A\s*(?:---|\+\+\+)[ \t]*\n` + `(?:[ \t]*(?:#.*)?\n)*` + `[\w-][\w -]*[:=].*\n` +
+		`(?:.*\n)*?(?:---|\.\.\.|\+\+\+)[ \t]*(?:\n|\z)`)
 	tightHashes = text.Pattern(`^(?:(#{2,6})\pL|(#)TDD)`)
 	htmlTag     = text.Pattern(`^</?(?:[a-oq-z]|p[ >])`)
 )
@@ -64,8 +66,11 @@ var (
 // mend rewrites, in place, what people mean as a heading, a bullet or plain text but Markdown does not.
 func mend(line []byte) {
 	copy(line, bytes.ReplaceAll(line, []byte("\u00a0"), []byte("  ")))
-	switch words := bytes.TrimLeft(line, " \t"); {
-	case bytes.HasPrefix(words, []byte("• ")), bytes.HasPrefix(words, []byte("•\t")), bytes.HasPrefix(words, []byte("◦ ")), bytes.HasPrefix(words, []byte("– ")) && len(words) == len(line):
+	words := bytes.TrimLeft(line, " \t")
+	starts := func(bullet string) bool { return bytes.HasPrefix(words, []byte(bullet)) }
+	indented := len(words) < len(line)
+	switch {
+	case starts("• "), starts("•\t"), starts("◦ "), starts("– ") && !indented:
 		copy(words, "-   ")
 	case bytes.HasPrefix(line, []byte("#")) && tightHashes().Match(line):
 		line[len(line)-len(bytes.TrimLeft(line, "#"))] = ' '
@@ -88,17 +93,20 @@ func readPage(name string, raw []byte) (*page, error) {
 	body := []byte(content)
 	for i, line := range p.lines {
 		mended := body[offset : offset+len(line)]
-		if mend(mended); nesting(string(mended)) > maxNesting {
+		mend(mended)
+		if nesting(string(mended)) > maxNesting {
 			return nil, fault.Input("flatten it", "%s:%d: nested more than %d deep", name, i+1, maxNesting)
 		}
 		// A run of blank lines becomes one, since goldmark's time grows with its square inside a list.
 		if i > 0 && isBlank(line) && isBlank(p.lines[i-1]) {
 			copy(body[offset-1:], strings.Repeat(" ", len(line)+1))
 		}
-		starts[i], offset = offset, offset+len(line)+1
+		starts[i] = offset
+		offset += len(line) + 1
 	}
 	for i, c := range []byte(frontMatter().FindString(content)) {
-		if p.prose[p.front] = true; c == '\n' {
+		p.prose[p.front] = true
+		if c == '\n' {
 			p.front++
 		} else {
 			body[i] = ' '
@@ -155,7 +163,9 @@ func (p *page) text(s span) string {
 	return strings.TrimSpace(strings.Join(p.lines[s.start:s.end], "\n"))
 }
 
-var unseen = text.Pattern(`<!--.*?(?:-->|$)|~~[^~]+~~|</?(?:a|b|i|p|em|strong|span|sub|small|code|br|img|div)(?:\s[^<>]*)?/?>|[\x{a0}\x{200b}\x{feff}]`)
+const inlineTag = `</?(?:a|b|i|p|em|strong|span|sub|small|code|br|img|div)(?:\s[^<>]*)?/?>`
+
+var unseen = text.Pattern(`<!--.*?(?:-->|$)|~~[^~]+~~|` + inlineTag + `|[\x{a0}\x{200b}\x{feff}]`)
 
 // shown is a line with what a reader does not see, or sees struck out, turned into as many spaces.
 func (p *page) shown(line int) string { return blankUnseen(p.lines[line]) }

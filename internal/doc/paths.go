@@ -16,13 +16,32 @@ type entry struct {
 	rest  string
 }
 
+// What may stand before a path: a picture, git's letter or a dash, and then a verb.
+const (
+	changeMark = `[\x{2600}-\x{27bf}\x{1f000}-\x{1faff}\x{fe0f}]+\s*|[AMD]\s+|-`
+	changeVerb = `new|add|added|create|modify|modified|edit|update|change|delete|remove|rename|move`
+)
+
+// Labels of files that are named but not changed.
+const (
+	notChanged = `un(?:changed|touched)|not (?:touched|changed|modified)|no changes?|do not|out of scope|read.only`
+	remark     = `references?|see|notes?|total`
+)
+
+// The ways to set a path apart from the words around it.
+const (
+	inBackticks = "\\[?`([^`]+)`(?:\\]\\([^)]*\\))?"
+	inLink      = `\[([^\]]+)\]\([^)]*\)`
+	inQuotes    = `["“'‘]([^"”'’]+)["”'’]`
+)
+
 var (
 	separator   = text.Pattern(`\s*[—–]\s*|\s+--?(?:\s+|$)|:(?:\s+|$)|\s+\(`)
-	action      = text.Pattern(`^(?:[\x{2600}-\x{27bf}\x{1f000}-\x{1faff}\x{fe0f}]+\s*|[AMD]\s+|-)?(?i:[*_(\[]*(?:new|add|added|create|modify|modified|edit|update|change|delete|remove|rename|move)(?: file)?[*_:)\]]*\s+)?`)
+	action      = text.Pattern(`^(?:` + changeMark + `)?(?i:[*_(\[]*(?:` + changeVerb + `)(?: file)?[*_:)\]]*\s+)?`)
 	lead        = text.Pattern(`^[*_]*[\pL ]{1,30}[*_]*:[*_]*\s+|^[~+]?[\d,]+ lines?(?: in|:| [—–-])\s+`)
-	leftAlone   = text.Pattern(`(?i)^[\s#*_-]*(?:files |explicitly )?(?:un(?:changed|touched)|not (?:touched|changed|modified)|no changes?|do not|out of scope|read.only|references?|see|notes?|total)\b`)
+	leftAlone   = text.Pattern(`(?i)^[\s#*_-]*(?:files |explicitly )?(?:` + notChanged + `|` + remark + `)\b`)
 	farLink     = text.Pattern("\\[`?([^\\]`/]+)`?\\]\\((?:\\.\\./){2,}([^)#]+)\\)")
-	quotedPath  = text.Pattern("^[*_]*(?:\\[?`([^`]+)`(?:\\]\\([^)]*\\))?|\\[([^\\]]+)\\]\\([^)]*\\)|[\"“'‘]([^\"”'’]+)[\"”'’])[*_]*")
+	quotedPath  = text.Pattern(`^[*_]*(?:` + inBackticks + `|` + inLink + `|` + inQuotes + `)[*_]*`)
 	conjunction = text.Pattern(`^\s*(?:\(\w+\)\s*)?(?:,(?: and)?|and|to|&|\+|/|→|->|=>)\s*`)
 	arrowOrList = text.Pattern(`\s*(?:→|->|=>)\s*|,\s+(?:and\s+)?|\s+and\s+`)
 	emphasis    = text.Pattern(`^\*\*(.+)\*\*$|^\*(\w.*\w)\*$|^_([a-zA-Z].*\.\w*[a-z])_$`)
@@ -46,13 +65,15 @@ func appendEntry(entries []entry, line int, words string) []entry {
 	paths, rest := leadingPaths(words)
 	if label := lead().FindString(words); paths == nil && label != "" && !leftAlone().MatchString(label) {
 		paths, rest = leadingPaths(words[len(label):])
-		paths, rest = slices.DeleteFunc(paths, func(file string) bool { return !fileName().MatchString(file) }), label+rest
+		paths = slices.DeleteFunc(paths, func(file string) bool { return !fileName().MatchString(file) })
+		rest = label + rest
 	}
 	for i, file := range paths {
 		file = strings.NewReplacer(`\_`, "_", `\*`, "*", `\`, "/").Replace(strings.TrimSpace(file))
 		paths[i] = strings.TrimPrefix(lineSuffix().ReplaceAllString(file, ""), "./")
 	}
-	if paths = slices.DeleteFunc(paths, func(file string) bool { return file == "" || notAFile().MatchString(file) }); len(paths) == 0 {
+	paths = slices.DeleteFunc(paths, func(file string) bool { return file == "" || notAFile().MatchString(file) })
+	if len(paths) == 0 {
 		return entries
 	}
 	return append(entries, entry{line, paths, rest})
@@ -71,7 +92,8 @@ func quotedPaths(words string) (paths []string, rest string) {
 		if match == nil {
 			return paths, rest
 		}
-		paths, rest = append(paths, cmp.Or(match[1], match[2], match[3])), next[len(match[0]):]
+		paths = append(paths, cmp.Or(match[1], match[2], match[3]))
+		rest = next[len(match[0]):]
 		joint := conjunction().FindString(rest)
 		if joint == "" {
 			return paths, rest

@@ -16,7 +16,8 @@ var (
 	genericTitles = named("", "plan", "implementation plan", "tasks", "task list", "overview")
 	taskReaders   = []func(*page) []Step{(*page).taskHeadings, (*page).checkboxes, (*page).steps, (*page).fileSteps}
 	fileReaders   = []func(*page, []Step) []string{(*page).plannedFiles, (*page).filesInTasks}
-	fileHeadings  = text.Pattern(`^(?:files|file map|changes|(?:touched|implementation|affected|changed|new) files|files (?:touched|changed|affected|to (?:create|modify|change|edit|delete|move|touch)\b.*))$`)
+	fileHeadings  = text.Pattern(`^(?:files|file map|changes|(?:touched|implementation|affected|changed|new) files` +
+		`|files (?:touched|changed|affected|to (?:create|modify|change|edit|delete|move|touch)\b.*))$`)
 	checkHeadings = []func(string) bool{
 		verificationTopic[0],
 		named("validation commands", "validation", "acceptance tests"),
@@ -81,7 +82,8 @@ var planTitleNoise = text.Pattern(`(?i)^(?:implementation plan|plan|tasks)\s*[:â
 
 func (p *page) planNames() (slug, title string) {
 	h, _ := p.title()
-	if title = planTitleNoise().ReplaceAllString(p.titleText(), ""); genericTitles(strings.ToLower(title)) {
+	title = planTitleNoise().ReplaceAllString(p.titleText(), "")
+	if genericTitles(strings.ToLower(title)) {
 		title = ""
 	}
 	folder := path.Base(path.Dir(p.name))
@@ -127,8 +129,10 @@ func PlanFiles(names []string) (plan string, context []string) {
 	return plan, context
 }
 
+const specNames = `plan|spec|requirements|bugfix|design|proposal|research|data-model|quickstart`
+
 var (
-	specFile  = text.Pattern(`(?i)^(?:(?:plan|spec|requirements|bugfix|design|proposal|research|data-model|quickstart)\.md$|(?:specs|contracts)/)`)
+	specFile  = text.Pattern(`(?i)^(?:(?:` + specNames + `)\.md$|(?:specs|contracts)/)`)
 	phaseFile = text.Pattern("(?i)\\]\\(<?([^)#>]+\\.md)|`([^`]+)`|^[*_]*(\\S+\\.md)[*_]*$")
 )
 
@@ -155,7 +159,8 @@ func Phases(name string, raw []byte) (files []string, err error) {
 		if seen[file] {
 			return nil, fault.Input("give each phase a file of its own", "%s:%d: %q is already a phase", name, r.line+1, file)
 		}
-		files, seen[file] = append(files, file), true
+		files = append(files, file)
+		seen[file] = true
 	}
 	if files == nil {
 		return nil, fault.Input(advice, "%s:%d: no table of phases", name, max(section.start, 1))

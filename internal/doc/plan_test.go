@@ -24,21 +24,52 @@ func firstLines(steps []doc.Step) string {
 func TestPlans(t *testing.T) {
 	for _, c := range []struct{ why, name, plan, want string }{
 		{"prose", "notes/idea.md", "Make it faster.", "idea|idea|draft||[]|[]"},
-		{"task headings", "p/cache.md", "# Cache Implementation Plan\n### Task 1: Store\n- Create: ´a.go´\n- Modify: ´b.go:3,9-12´\n- [x] write\n### Task 2: Evict\n- [X] write\n- [ ] run\n### Task 3: Tidy\n´´´\n### Task 4: Sample\n´´´",
+		{"task headings", "p/cache.md", `# Cache Implementation Plan
+### Task 1: Store
+- Create: ´a.go´
+- Modify: ´b.go:3,9-12´
+- [x] write
+### Task 2: Evict
+- [X] write
+- [ ] run
+### Task 3: Tidy
+´´´
+### Task 4: Sample
+´´´`,
 			"cache|Cache|draft|✓Task 1: Store; Task 2: Evict; Task 3: Tidy|[a.go b.go]|[]"},
-		{"numbered boxes", "specs/albums/tasks.md", "# Aufgaben\n- [ ] 1. Base\n  - [x] 1.1 Schema\n  - [-] 1.2 API\n- [ ] 2. UI\n- [ ]* 2.1 List\n- [ ] 3. Docs",
+		{"numbered boxes", "specs/albums/tasks.md", `# Aufgaben
+- [ ] 1. Base
+  - [x] 1.1 Schema
+  - [-] 1.2 API
+- [ ] 2. UI
+- [ ]* 2.1 List
+- [ ] 3. Docs`,
 			"albums|albums|draft|✓1.1 Schema; 1.2 API; 2.1 List; 3. Docs|[]|[]"},
-		{"all ticked", "specs/001-log/tasks.md", "# Tasks: Logging\n- [x] T001 Create go.mod\n- [x] T002 [P] Add levels in src/log.go (debug/info)",
+		{"all ticked", "specs/001-log/tasks.md", `# Tasks: Logging
+- [x] T001 Create go.mod
+- [x] T002 [P] Add levels in src/log.go (debug/info)`,
 			"001-log|Logging|implemented|✓T001 Create go.mod; ✓T002 [P] Add levels in src/log.go (debug/info)|[go.mod src/log.go]|[]"},
 		{"an open box under a ticked one", "a.md", "- [x] parse\n  - [ ] errors", "a|a|draft|parse|[]|[]"},
 		{"ticks that are not the work", "a.md", "## Decided\n- [x] use Go\n## Steps\n1. parse", "a|a|draft|parse|[]|[]"},
 		{"ticked prerequisites", "a.md", "Add a parser.\n## Prerequisites\n- [x] Go", "a|a|draft||[]|[]"},
-		{"a heading per file", "x/plan.md", "---\npackages:\n  - api\n  - \"@a/web\"\n---\n# Login\n## Files to Create\n### ´a.ts´\n- ´b.ts´ is the model\n## Files to Move\n### ´c.ts´ → ´d.ts´",
+		{"a heading per file", "x/plan.md", `---
+packages:
+  - api
+  - "@a/web"
+---
+# Login
+## Files to Create
+### ´a.ts´
+- ´b.ts´ is the model
+## Files to Move
+### ´c.ts´ → ´d.ts´`,
 			"x|Login|draft||[a.ts c.ts d.ts]|[api @a/web]"},
-		{"a list of files", "a.md", "---\npackages: [api, 'web'] # two\n---\n## Files\n1. **Create ´a.js´** — like ´b.js´", "a|a|draft|**Create `a.js`** — like `b.js`|[a.js]|[api web]"},
+		{"a list of files", "a.md", "---\npackages: [api, 'web'] # two\n---\n## Files\n1. **Create ´a.js´** — like ´b.js´",
+			"a|a|draft|**Create `a.js`** — like `b.js`|[a.js]|[api web]"},
 	} {
 		d, err := doc.ParsePlan(c.name, md(c.plan))
-		if got := fmt.Sprintf("%s|%s|%s|%s|%v|%v", d.Slug, d.Title, d.Status, firstLines(d.Steps), d.Touched, d.Packages); err != nil || got != c.want {
+		got := fmt.Sprintf("%s|%s|%s|%s|%v|%v", d.Slug, d.Title, d.Status, firstLines(d.Steps), d.Touched, d.Packages)
+		if err != nil || got != c.want {
 			t.Errorf("%s: got %s, %v\nwant %s", c.why, got, err, c.want)
 		}
 	}
@@ -72,7 +103,23 @@ func TestPlanFiles(t *testing.T) {
 }
 
 func TestSections(t *testing.T) {
-	reply := string(md("# Goal\nShip.\n# Report\n## Verdict: PASS\n### **2. GAPS found**\none\n´´´\n## Risks\n´´´\n#### Deep\ntwo\n## Other\n**Notes:** three\nfour\n\n**Risks**\nfive"))
+	reply := string(md(`# Goal
+Ship.
+# Report
+## Verdict: PASS
+### **2. GAPS found**
+one
+´´´
+## Risks
+´´´
+#### Deep
+two
+## Other
+**Notes:** three
+four
+
+**Risks**
+five`))
 	for titles, want := range map[string]string{
 		"Gaps found,Goal,Absent": "### **2. GAPS found**\none\n```\n## Risks\n```\n#### Deep\ntwo\n\n# Goal\nShip.",
 		"verdict,Gaps found":     "## Verdict: PASS\n### **2. GAPS found**\none\n```\n## Risks\n```\n#### Deep\ntwo",

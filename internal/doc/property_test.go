@@ -61,8 +61,10 @@ func TestFlipChangesOnlyTheStatusWord(t *testing.T) {
 }
 
 var scraps = []string{
-	"\n", "\n", "\n\n", "\r", " ", "\t", "    ", "- ", "1. ", "> ", "#", "## ", "---", "===", "```", "`", "|", "|---|---|\n", "**", "~~", "<!--", "-->", "<br>", "(", ")", "[x] ", ":", ",", "—", "•", "\u00a0", "\xff", "İ",
-	"Status: draft\n", "Status", "draft", "ready", "Depends on: ", "0003", "a.go", "src/", "12 lines", "Task 1", "## Touched files\n", "## Expected diff size\n", "## Steps\n", "## Phases\n", "Touched files", "Not touched:\n",
+	"\n", "\n", "\n\n", "\r", " ", "\t", "    ", "- ", "1. ", "> ", "#", "## ", "---", "===", "```", "`", "|",
+	"|---|---|\n", "**", "~~", "<!--", "-->", "<br>", "(", ")", "[x] ", ":", ",", "—", "•", "\u00a0", "\xff", "İ",
+	"Status: draft\n", "Status", "draft", "ready", "Depends on: ", "0003", "a.go", "src/", "12 lines", "Task 1",
+	"## Touched files\n", "## Expected diff size\n", "## Steps\n", "## Phases\n", "Touched files", "Not touched:\n",
 }
 
 func TestAnyTextIsReadOrRefused(t *testing.T) {

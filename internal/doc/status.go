@@ -28,7 +28,10 @@ const (
 var (
 	delivered = []Status{Implemented, Superseded, "done", "complete", "completed", "shipped", "merged", "released"}
 	dropped   = []Status{"rejected", "withdrawn", "abandoned", "deprecated", "obsolete", "cancelled", "canceled", "archived"}
-	waiting   = []Status{Accepted, "proposed", "approved", "review", "in", "under", "needs", "not", "partially", "parked", "wip", "pending", "planned", "deferred", "on", "paused", "blocked", "template"}
+	waiting   = []Status{
+		Accepted, "proposed", "approved", "review", "in", "under", "needs", "not", "partially",
+		"parked", "wip", "pending", "planned", "deferred", "on", "paused", "blocked", "template",
+	}
 )
 
 // Buildable reports whether the queue takes a document with this status.

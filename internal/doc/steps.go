@@ -13,9 +13,14 @@ var stepsTopic = topic{
 	named("plan", "implementation"),
 }
 
+// Markdown does not know "Step 2:", "2b.", "(2)" or "**3.**" as list markers; people do.
+const (
+	wordLabel   = `(?i:step)\s+\d{1,3}[a-z]?(?:[.:)]|\*\*:|\s*[—–-])(?:\*\*)?\s+`
+	numberLabel = `\(?\d{1,3}[a-z]?\\?[.)](?:\*\*)?(?:\s+|([\p{Lu}\x60]))`
+)
+
 var (
-	// Markdown does not know "2b.", "(2)" or "**3.**" as list markers; people do.
-	stepLabel   = text.Pattern("^(?:\\*\\*)?(?:(?i:step)\\s+\\d{1,3}[a-z]?(?:[.:)]|\\*\\*:|\\s*[—–-])(?:\\*\\*)?\\s+|\\(?\\d{1,3}[a-z]?\\\\?[.)](?:\\*\\*)?(?:\\s+|([\\p{Lu}`])))")
+	stepLabel   = text.Pattern(`^(?:\*\*)?(?:` + wordLabel + `|` + numberLabel + `)`)
 	stepHeading = text.Pattern(`(?i)^[*_]*(?:step|phase|task)?\s*\d`)
 	namedStep   = text.Pattern(`(?i)^\**step\b`)
 )
@@ -64,7 +69,8 @@ func (p *page) stepStarts(section span) []int {
 	}
 	for line := section.start; line < section.end; line++ {
 		if p.prose[line] && stepLabel().MatchString(p.lines[line]) {
-			if numbered = append(numbered, line); namedStep().MatchString(p.lines[line]) {
+			numbered = append(numbered, line)
+			if namedStep().MatchString(p.lines[line]) {
 				labelled = append(labelled, line)
 			}
 		}

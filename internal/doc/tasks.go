@@ -10,7 +10,8 @@ import (
 var (
 	taskHeading = text.Pattern(`(?i)^[^\pL\d]*(?:\[x\]\s*)?(task|iteration|step)\s+#?\d`)
 	checkbox    = text.Pattern(`^\s*(?:[-*+]|\d+[.)])\s+\[([ xX~/-])\]\*?\s+([*_]*(?:(\d+(?:\.\d+)*)\b|Step \d))?`)
-	notWork     = text.Pattern(`^(?:prerequisites|preconditions|constitution check|progress tracking|open questions|out of scope|non-goals)$|(?:review|validation|acceptance) checklist$`)
+	notWork     = text.Pattern(`^(?:prerequisites|preconditions|constitution check|progress tracking|open questions|out of scope|non-goals)$` +
+		`|(?:review|validation|acceptance) checklist$`)
 	tickedTitle = text.Pattern(`(?i)^[*_]*\[x\]`)
 )
 
@@ -32,9 +33,10 @@ func (p *page) box(line int) (b box, ok bool) {
 func (p *page) allTicked(s span) (ticked bool) {
 	for line := s.start; line < s.end; line++ {
 		if b, ok := p.box(line); ok && (p.prose[line] || p.code[line] && b.labelled) {
-			if ticked = b.ticked; !ticked {
+			if !b.ticked {
 				return false
 			}
+			ticked = true
 		}
 	}
 	return ticked
@@ -48,7 +50,9 @@ func (p *page) taskHeadings() (steps []Step) {
 		if h.line >= end && !wholePage && taskHeading().MatchString(h.title) {
 			end = p.endOf(i)
 			task := span{h.line, end}
-			steps = append(steps, Step{len(steps) + 1, withoutRule(strings.TrimLeft(p.text(task), "# ")), p.allTicked(task) || tickedTitle().MatchString(h.title)})
+			words := withoutRule(strings.TrimLeft(p.text(task), "# "))
+			done := p.allTicked(task) || tickedTitle().MatchString(h.title)
+			steps = append(steps, Step{ID: len(steps) + 1, Text: words, Done: done})
 		}
 	}
 	return steps
@@ -72,7 +76,8 @@ func (p *page) checkboxes() (steps []Step) {
 		}
 	}
 	section, _ := p.section(stepsTopic...)
-	if collect(p.itemsIn(section)); len(boxes) == 0 && len(p.itemsIn(section)) > 0 {
+	collect(p.itemsIn(section))
+	if len(boxes) == 0 && len(p.itemsIn(section)) > 0 {
 		return nil // the steps are a plain list, so the boxes are about something else
 	}
 	boxes = nil
@@ -105,9 +110,14 @@ func (p *page) fileSteps() []Step {
 	return p.stepsAt(starts, section)
 }
 
+const (
+	pathWithFolder = `(?:^|[\s\x60(])((?:[\w.@-]+/)+[\w.-]*\.[a-zA-Z]\w*)`
+	nameAfterVerb  = `(?:Create|Initialize|Update) \x60?([\w-]*\.[\w.-]*[a-z])(?:[\s\x60,]|\.?$)`
+)
+
 var (
 	fileAction   = text.Pattern(`(?i)^[*_]*(?:create|modify|delete|test)[*_]*:[*_]*\s+`)
-	pathInProse  = text.Pattern("(?:^|[\\s`(])((?:[\\w.@-]+/)+[\\w.-]*\\.[a-zA-Z]\\w*)|(?:Create|Initialize|Update) `?([\\w-]*\\.[\\w.-]*[a-z])(?:[\\s`,]|\\.?$)")
+	pathInProse  = text.Pattern(pathWithFolder + `|` + nameAfterVerb)
 	numberedTask = text.Pattern(`^[*_]*T\d{3}`)
 )
 

@@ -17,7 +17,8 @@ func (r Repo) CommitPaths(ctx context.Context, timeout time.Duration, message st
 		return err
 	}
 	list.timeout = timeout
-	_, err := r.call(ctx, list, "--literal-pathspecs", "commit", "--quiet", "--only", "--cleanup=whitespace", "--message="+message, "--pathspec-from-file=-", "--pathspec-file-nul")
+	commit := []string{"--literal-pathspecs", "commit", "--quiet", "--only", "--cleanup=whitespace", "--message=" + message}
+	_, err := r.call(ctx, list, append(commit, "--pathspec-from-file=-", "--pathspec-file-nul")...)
 	if errors.Is(err, proc.ErrTimeout) {
 		return fault.New("if commit.gpgsign is on, unlock your signing key; else raise commit-timeout", "%w", err)
 	}

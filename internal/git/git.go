@@ -117,16 +117,19 @@ func (r Repo) CheckIdentity(ctx context.Context) error {
 // Relative turns a path as the user typed it into one from the checkout's root.
 func (r Repo) Relative(typed string) string {
 	absolute, _ := filepath.Abs(typed)
-	// Git reports the root with links resolved. The file itself need not exist.
-	for dir, rest := filepath.Dir(absolute), filepath.Base(absolute); dir != "/"; dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			absolute = filepath.Join(resolved, rest)
-			break
-		}
-	}
-	relative, err := filepath.Rel(r.Dir, absolute)
+	// Git reports the root with links resolved.
+	resolved := filepath.Join(resolveLinks(filepath.Dir(absolute)), filepath.Base(absolute))
+	relative, err := filepath.Rel(r.Dir, resolved)
 	if err != nil {
 		return typed
 	}
 	return relative
+}
+
+// resolveLinks resolves as much of an absolute path as exists.
+func resolveLinks(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return filepath.Join(resolveLinks(filepath.Dir(dir)), filepath.Base(dir))
 }

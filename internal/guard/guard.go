@@ -26,25 +26,27 @@ func inherited(fd int) *os.File {
 	return os.NewFile(uintptr(fd), "inherited")
 }
 
-func self(role string, args []string) ([]string, error) {
+// self is the command line that starts this program again as the keeper, or as a detached front.
+func self(flag string, args []string) ([]string, error) {
 	program, err := os.Executable()
-	return append([]string{program, role, "--"}, args...), err
+	return append([]string{program, flag, "--"}, args...), err
 }
 
 // Run runs cmd under a keeper, and returns its exit status.
 func (g *Guard) Run(ctx context.Context, cmd proc.Cmd) (int, error) {
-	theirs, lifeline, err := os.Pipe()
+	keepersEnd, lifeline, err := os.Pipe()
 	if err != nil {
 		return 0, err
 	}
 	defer lifeline.Close()
-	defer theirs.Close()
+	defer keepersEnd.Close()
 	if cmd.Args, err = self("--keep="+g.repo.Private(witnessFile), cmd.Args); err != nil {
 		return 0, err
 	}
 	proc.AdoptOrphans()
-	cmd.Files = []*os.File{theirs, g.keeper, g.lease}
-	cmd.Apart, cmd.Stderr = proc.OwnSession, os.Stderr
+	cmd.Files = []*os.File{keepersEnd, g.keeper, g.lease}
+	cmd.Apart = proc.OwnSession
+	cmd.Stderr = os.Stderr
 	keeper, err := cmd.Start(context.WithoutCancel(ctx))
 	if err != nil {
 		return 0, err
@@ -101,7 +103,9 @@ func (g *Guard) Detach(ctx context.Context, args []string, dir, logDir string) (
 
 // Keep is the keeper. It runs the command until that ends, or the front does.
 func Keep(ctx context.Context, witnessPath string, args []string) (int, error) {
-	lifeline, lock, lease := inherited(3), inherited(4), inherited(5)
+	lifeline := inherited(3)
+	lock := inherited(4)
+	lease := inherited(5)
 	defer lock.Close()
 	defer lease.Close()
 	witness, err := leaveWitness(ctx, witnessPath)

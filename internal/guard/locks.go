@@ -69,4 +69,6 @@ func (g *Guard) sign(pid int) error {
 }
 
 // Inherit is the lock that Detach handed to this process.
-func Inherit(repo git.Repo) *Guard { return &Guard{repo, inherited(3), inherited(4), inherited(5)} }
+func Inherit(repo git.Repo) *Guard {
+	return &Guard{repo: repo, front: inherited(3), keeper: inherited(4), lease: inherited(5)}
+}

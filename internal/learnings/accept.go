@@ -19,6 +19,8 @@ import (
 	"makegood/internal/text"
 )
 
+const newLedger = "# Learnings\n\nFaults that recurred in builds. Builders and reviewers are told of those that fit their files.\n"
+
 // Accept stores the chosen candidates and only then marks the run's queue reviewed.
 func Accept(run *record.Run, indices []int) error {
 	candidates, err := Waiting(run)
@@ -28,7 +30,7 @@ func Accept(run *record.Run, indices []int) error {
 	file := filepath.Join(run.Repo.Dir, LedgerFile)
 	raw, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(raw)) == 0 {
-		raw, err = []byte("# Learnings\n\nFaults that recurred in builds. Builders and reviewers are told of those that fit their files.\n"), nil
+		raw, err = []byte(newLedger), nil
 	}
 	if err != nil {
 		return fault.New("mend that, and accept again; the candidates are still waiting", "%w", err)
@@ -36,7 +38,8 @@ func Accept(run *record.Run, indices []int) error {
 	l := readLedger(raw)
 	for _, index := range indices {
 		if index < 0 || index >= len(candidates) {
-			return fault.Input("choose from the list that implement-learnings prints", "there is no candidate %d; they are numbered 0 to %d", index, len(candidates)-1)
+			const advice = "choose from the list that implement-learnings prints"
+			return fault.Input(advice, "there is no candidate %d; they are numbered 0 to %d", index, len(candidates)-1)
 		}
 		l = l.add(candidates[index], run.Name())
 	}
@@ -74,7 +77,8 @@ func Pick(ctx context.Context, jobs []*job.Job) error {
 	}
 	for _, l := range ledgers {
 		for _, e := range slices.Backward(l.entries) {
-			files, lesson := l.hints(e).Files, job.Lesson{ID: fmt.Sprintf("L-%03d", e.number), Class: e.class, Summary: text.Line(l.value(e, "Summary"), 500)}
+			files := l.hints(e).Files
+			lesson := job.Lesson{ID: fmt.Sprintf("L-%03d", e.number), Class: e.class, Summary: text.Line(l.value(e, "Summary"), 500)}
 			for _, j := range jobs {
 				known := slices.ContainsFunc(j.Lessons, func(have job.Lesson) bool { return have.ID == lesson.ID && have.Class == lesson.Class })
 				if !known && len(j.Lessons) < mostLessons && j.Outcome().OK() && overlap(files, j.Touched) {

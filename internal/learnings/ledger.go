@@ -34,7 +34,10 @@ var (
 	fileHints    = text.Pattern(`(?i)files\s*[=:]\s*\[(.*?)\][\s,;\x60]*(?:tags\s*[=:]|$)`)
 	tagHints     = text.Pattern(`(?i)tags\s*[=:]\s*\[(.*?)\]`)
 	recurrence   = text.Pattern(`^(.*?)\s*(?:\((.*)\))?$`)
-	fieldNames   = []string{"pattern class", "recurred across", "severity range", "subject area hints", "flags", "summary", "representative evidence"}
+
+	fieldNames = []string{
+		"pattern class", "recurred across", "severity range", "subject area hints", "flags", "summary", "representative evidence",
+	}
 )
 
 func fieldKey(name string) string {
@@ -67,8 +70,8 @@ func readLedger(raw []byte) *ledger {
 	return l
 }
 
-// wrapped is where the field on a line ends, with the indented lines that go on from it.
-func (l *ledger) wrapped(line int) (end int) {
+// fieldEnd is where the field on a line ends, with the indented lines that go on from it.
+func (l *ledger) fieldEnd(line int) (end int) {
 	for end = line + 1; end < len(l.lines) && continuation().MatchString(l.lines[end]); end++ {
 		if field := entryField().FindStringSubmatch(l.lines[end]); field != nil && slices.Contains(fieldNames, fieldKey(field[1])) {
 			break
@@ -84,7 +87,7 @@ func (l *ledger) value(e entry, name string) string {
 	if !found {
 		return ""
 	}
-	words := append([]string{entryField().FindStringSubmatch(l.lines[line])[2]}, l.lines[line+1:l.wrapped(line)]...)
+	words := append([]string{entryField().FindStringSubmatch(l.lines[line])[2]}, l.lines[line+1:l.fieldEnd(line)]...)
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 }
 
@@ -93,7 +96,7 @@ func (l *ledger) set(at int, name, value string) {
 	e := l.entries[at]
 	start, end := e.line+1, e.line+1
 	if line, found := e.fields[fieldKey(name)]; found {
-		start, end = line, l.wrapped(line)
+		start, end = line, l.fieldEnd(line)
 	}
 	if l.value(e, name) != value {
 		*l = *readLedger([]byte(strings.Join(slices.Replace(l.lines, start, end, "- "+name+": "+value), "\n")))
@@ -132,32 +135,51 @@ func (l *ledger) add(c Candidate, run string) *ledger {
 	for _, e := range l.entries {
 		number = max(number, e.number+1)
 	}
-	return readLedger(fmt.Appendf(nil, `%s
+	lines := append(slices.Clone(l.lines), "", fmt.Sprintf("## L-%03d: %s", number, text.Line(c.Class, 60)),
+		"- Pattern class: "+text.Line(c.Class, 60),
+		fmt.Sprintf("- Recurred across: %s (first observed run %s)", strings.Join(c.TDDs, ", "), run),
+		"- Severity range: "+formatRange(c.SeverityRange),
+		"- Subject-area hints: "+text.Line(c.Hints.String(), 4000),
+		"- Flags: "+formatFlags(c.Structural, c.Reworked),
+		"- Summary: "+strings.ReplaceAll(text.Line(c.Summary, 500), "<", "&lt;"),
+		"- Representative evidence: "+text.Code(cmp.Or(c.Evidence, "none")),
+	)
+	return readLedger([]byte(strings.Join(lines, "\n")))
+}
 
-## L-%03d: %s
-- Pattern class: %[3]s
-- Recurred across: %s (first observed run %s)
-- Severity range: %s–%s
-- Subject-area hints: %s
-- Flags: structural=%t rework=%t
-- Summary: %s
-- Representative evidence: %s
-`, strings.Join(l.lines, "\n"), number, text.Line(c.Class, 60), strings.Join(c.TDDs, ", "), run, c.SeverityRange[0], c.SeverityRange[1],
-		text.Line(c.Hints.String(), 4000), c.Structural, c.Reworked, strings.ReplaceAll(text.Line(c.Summary, 500), "<", "&lt;"), text.Code(cmp.Or(c.Evidence, "none"))))
+func formatRange(span [2]job.Severity) string { return fmt.Sprintf("%s–%s", span[0], span[1]) }
+
+func parseRange(written string) (span [2]job.Severity) {
+	words := strings.FieldsFunc(strings.ToLower(written), func(r rune) bool { return r < 'a' || r > 'z' })
+	for i := range min(len(words), len(span)) {
+		span[i] = job.Severity(words[i])
+	}
+	return span
+}
+
+func formatFlags(structural, reworked bool) string {
+	return fmt.Sprintf("structural=%t rework=%t", structural, reworked)
 }
 
 func (l *ledger) reinforce(at int, c Candidate, run string) {
-	seen := recurrence().FindStringSubmatch(l.value(l.entries[at], "Recurred across"))
-	if !strings.Contains(seen[2], run) {
-		seen[2] = strings.TrimPrefix(seen[2]+"; also run "+run, "; ")
+	value := func(name string) string { return l.value(l.entries[at], name) }
+
+	seen := recurrence().FindStringSubmatch(value("Recurred across"))
+	documents, runs := union(split(seen[1]), c.TDDs...), seen[2]
+	if !strings.Contains(runs, run) {
+		runs = strings.TrimPrefix(runs+"; also run "+run, "; ")
 	}
-	l.set(at, "Recurred across", fmt.Sprintf("%s (%s)", strings.Join(union(split(seen[1]), c.TDDs...), ", "), seen[2]))
+	l.set(at, "Recurred across", fmt.Sprintf("%s (%s)", strings.Join(documents, ", "), runs))
 
-	ends := append(strings.FieldsFunc(strings.ToLower(l.value(l.entries[at], "Severity range")), func(r rune) bool { return r < 'a' || r > 'z' }), "", "")
-	span := widen([2]job.Severity{job.Severity(ends[0]), job.Severity(ends[1])}, c.SeverityRange[:]...)
-	l.set(at, "Severity range", fmt.Sprintf("%s–%s", span[0], span[1]))
+	severities := widen(parseRange(value("Severity range")), c.SeverityRange[:]...)
+	l.set(at, "Severity range", formatRange(severities))
 
-	known, flags := l.hints(l.entries[at]), l.value(l.entries[at], "Flags")
-	l.set(at, "Subject-area hints", text.Line(Hints{union(known.Files, c.Hints.Files...), union(known.Tags, c.Hints.Tags...)}.String(), 1<<20))
-	l.set(at, "Flags", fmt.Sprintf("structural=%t rework=%t", c.Structural || strings.Contains(flags, "structural=true"), c.Reworked || strings.Contains(flags, "rework=true")))
+	hints := l.hints(l.entries[at])
+	hints.Files = union(hints.Files, c.Hints.Files...)
+	hints.Tags = union(hints.Tags, c.Hints.Tags...)
+	l.set(at, "Subject-area hints", text.Line(hints.String(), 1<<20))
+
+	structural := c.Structural || strings.Contains(value("Flags"), "structural=true")
+	reworked := c.Reworked || strings.Contains(value("Flags"), "rework=true")
+	l.set(at, "Flags", formatFlags(structural, reworked))
 }

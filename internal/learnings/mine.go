@@ -64,7 +64,8 @@ func Mine(run *record.Run) ([]Candidate, error) {
 		return nil, err
 	}
 	candidates := slices.DeleteFunc(all, func(c Candidate) bool {
-		return c.Steps < run.Config.MinOccurrences || slices.ContainsFunc(seen, func(old Candidate) bool { return old.Class == c.Class && old.Steps == c.Steps })
+		reviewed := slices.ContainsFunc(seen, func(old Candidate) bool { return old.Class == c.Class && old.Steps == c.Steps })
+		return reviewed || c.Steps < run.Config.MinOccurrences
 	})
 	if len(candidates) == 0 {
 		return nil, nil
@@ -80,12 +81,12 @@ func classes(run *record.Run, entries []*record.Entry) (all []Candidate, err err
 			return nil, err
 		}
 		for _, f := range e.Findings {
+			if f.Severity == job.Nit {
+				continue
+			}
 			for _, tag := range f.Tags {
-				if f.Severity == job.Nit {
-					break
-				}
 				if byClass[tag] == nil {
-					byClass[tag] = &Candidate{Class: tag, SeverityRange: [2]job.Severity{f.Severity, f.Severity}, Summary: f.Summary, Evidence: f.Evidence, Hints: Hints{Files: []string{}}}
+					byClass[tag] = newCandidate(tag, f)
 				}
 				byClass[tag].add(e.Slug, j.Touched, f)
 			}
@@ -98,6 +99,16 @@ func classes(run *record.Run, entries []*record.Entry) (all []Candidate, err err
 	return all, nil
 }
 
+func newCandidate(class string, first record.Logged) *Candidate {
+	return &Candidate{
+		Class:         class,
+		SeverityRange: [2]job.Severity{first.Severity, first.Severity},
+		Summary:       first.Summary,
+		Evidence:      first.Evidence,
+		Hints:         Hints{Files: []string{}},
+	}
+}
+
 // A finding that cites no file is taken to be about those of its document.
 func (c *Candidate) add(slug string, files []string, f record.Logged) {
 	if cited := reply.FileOf(f.Region); cited != "" {
@@ -107,8 +118,11 @@ func (c *Candidate) add(slug string, files []string, f record.Logged) {
 		c.Steps++
 	}
 	c.Occurrences = append(c.Occurrences, Occurrence{slug, f.Pass, f.Severity, f.Region})
-	c.TDDs, c.Hints.Files, c.Hints.Tags = union(c.TDDs, slug), union(c.Hints.Files, files...), union(c.Hints.Tags, f.Tags...)
-	c.Structural, c.Reworked = c.Structural || f.Structural != "", c.Reworked || f.AddressedBy != ""
+	c.TDDs = union(c.TDDs, slug)
+	c.Hints.Files = union(c.Hints.Files, files...)
+	c.Hints.Tags = union(c.Hints.Tags, f.Tags...)
+	c.Structural = c.Structural || f.Structural != ""
+	c.Reworked = c.Reworked || f.AddressedBy != ""
 	if f.Severity.Rank() > c.SeverityRange[1].Rank() {
 		c.Summary, c.Evidence = f.Summary, f.Evidence
 	}

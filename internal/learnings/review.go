@@ -32,7 +32,9 @@ func Unreviewed(repo git.Repo) (*record.Run, error) {
 func List(candidates []Candidate) string {
 	var out strings.Builder
 	for i, c := range candidates {
-		fmt.Fprintf(&out, "%d) %s, %s in %s\n   %s\n", i, text.Line(c.Class, 60), text.Count(c.Steps, "time"), text.Line(text.List(c.TDDs), 300), text.Line(c.Summary, 300))
+		documents := text.Line(text.List(c.TDDs), 300)
+		fmt.Fprintf(&out, "%d) %s, %s in %s\n", i, text.Line(c.Class, 60), text.Count(c.Steps, "time"), documents)
+		fmt.Fprintf(&out, "   %s\n", text.Line(c.Summary, 300))
 	}
 	return out.String()
 }

@@ -12,7 +12,8 @@ func table() (all []entry) {
 	for _, p := range processes {
 		pid := int(p.Proc.P_pid)
 		session, _ := unix.Getsid(pid)
-		all = append(all, entry{pid, int(p.Eproc.Ppid), int(p.Eproc.Pgid), session, unix.ByteSliceToString(p.Proc.P_comm[:]), p.Proc.P_stat == zombie})
+		name := unix.ByteSliceToString(p.Proc.P_comm[:])
+		all = append(all, entry{pid, int(p.Eproc.Ppid), int(p.Eproc.Pgid), session, name, p.Proc.P_stat == zombie})
 	}
 	return all
 }

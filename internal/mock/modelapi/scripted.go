@@ -59,12 +59,14 @@ func (s *Scripted) Reply(r Request) (Reply, error) {
 	s.mu.Unlock()
 
 	if c.process != id { // the last one may have been killed in the middle of a turn
-		c.process, c.message, c.running = id, "", false
+		*c = conversation{process: id, turn: c.turn}
 	}
 	if c.message == "" {
-		c.turn, c.message = c.turn+1, news.last("text")
+		c.turn++
+		c.message = news.last("text")
 	}
-	switch err = errors.Join(err, unreadable); {
+	err = errors.Join(err, unreadable)
+	switch {
 	case prepared || err != nil:
 	case c.running && r.Input != nil:
 		_, output, _ := strings.Cut(news.last("tool_result"), "\nOutput:\n")
@@ -89,10 +91,12 @@ func (s *Scripted) play(r Request, id string, c *conversation) (Reply, error) {
 		return Reply{}, err
 	}
 	script := fmt.Sprintf(`TURN=%d AGENT_PID=%s sh "$SCRIPTED_AGENT/$MAKEGOOD_ROLE.sh" <%s`, c.turn, text.Quote(id), text.Quote(message))
-	if c.running = r.Input != nil && !r.mentions("`sandbox_mode` is `read-only`"); c.running {
+	codexMayRun := r.Input != nil && !r.mentions("`sandbox_mode` is `read-only`")
+	c.running = codexMayRun || r.offers("Edit")
+	if codexMayRun {
 		return Reply{Tool: "exec_command", Input: fmt.Appendf(nil, `{"cmd":%s,"yield_time_ms":30000}`, quote(script))}, nil
 	}
-	if c.running = r.offers("Edit"); c.running {
+	if c.running {
 		return Reply{Tool: "Bash", Input: fmt.Appendf(nil, `{"command":%s}`, quote(script))}, nil
 	}
 	enter := ". " + text.Quote(filepath.Join(s.Dir, id+".env")) + ` && cd "$PWD" && `
