@@ -9,11 +9,13 @@ import (
 )
 
 type examine struct {
-	Make string `default:"make" help:"The make to check."`
+	Make      string `default:"make" help:"The make to check."`
+	RunTests  bool   `env:"MAKEGOOD_RUN_TESTS" help:"Run the tests once, and say how many ran and which test files did not."`
+	GatesOnly bool   `env:"MAKEGOOD_GATES_ONLY" help:"Check only what the gates need: no make, agent, gh or documents."`
 }
 
 func (c examine) Run(t *cli.Tool) (err error) {
-	for _, check := range doctor.Examine(t.Ctx, c.Make, t.Overrides) {
+	for _, check := range doctor.Examine(t.Ctx, doctor.Options(c), t.Overrides) {
 		if t.Filtered() {
 			err = cmp.Or(t.Print(check), err)
 		} else {

@@ -53,17 +53,24 @@ func failed(name string, err error) Check {
 	return Check{name, Problem, verdict.Reason, verdict.Next}
 }
 
+// Options say how much to look at.
+type Options struct {
+	Make      string // the program
+	RunTests  bool
+	GatesOnly bool // the gates need no make, agent, gh or documents, and make no commit in the user's name
+}
+
 // Examine runs every check that the earlier ones leave possible.
-func Examine(ctx context.Context, makeProgram string, overrides config.Overrides) []Check {
-	checks := []Check{
-		version(ctx, "git", "git", "2.38", "install git 2.38 or later"),
-		version(ctx, "make", makeProgram, "3.81", "install GNU make 3.81 or later"),
+func Examine(ctx context.Context, options Options, overrides config.Overrides) []Check {
+	checks := []Check{version(ctx, "git", "git", "2.38", "install git 2.38 or later")}
+	if !options.GatesOnly {
+		checks = append(checks, version(ctx, "make", options.Make, "3.81", "install GNU make 3.81 or later"))
 	}
 	repo, err := git.Open(ctx, "")
 	if err != nil {
 		return append(checks, failed("repository", err))
 	}
-	if err := repo.CheckIdentity(ctx); err != nil {
+	if err := repo.CheckIdentity(ctx); err != nil && !options.GatesOnly {
 		checks = append(checks, failed("identity", err))
 	}
 	on, err := branch.Locate(ctx, repo, overrides, branch.Fetched)
@@ -71,11 +78,23 @@ func Examine(ctx context.Context, makeProgram string, overrides config.Overrides
 		return append(checks, failed("base", err))
 	}
 	checks = append(checks, Check{Name: "base", Level: Fine, Detail: on.Branch + " at " + on.Commit.Short()})
-	committed, _ := repo.File(ctx, on.Commit, config.FileName) // Locate has just read it
-	if own, err := os.ReadFile(filepath.Join(repo.Dir, config.FileName)); err == nil && overrides.File == "" && text.Decode(own) != text.Decode(committed.Data) {
-		checks = append(checks, Check{"settings", Notice, "your " + config.FileName + " is not the one on " + on.Branch + ", which is the one that counts", "commit and push it, or add CONFIG=" + config.FileName})
+	if overrides.File == "" {
+		checks = append(checks, uncommittedSettings(ctx, on)...)
 	}
-	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx)}, commands(ctx, on), documents(ctx, on))
+	if options.GatesOnly {
+		return append(checks, commands(ctx, on, options.RunTests)...)
+	}
+	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx)}, commands(ctx, on, options.RunTests), documents(ctx, on))
+}
+
+func uncommittedSettings(ctx context.Context, on branch.Integration) []Check {
+	committed, _ := on.Repo.File(ctx, on.Commit, config.FileName) // Locate has just read it
+	own, err := os.ReadFile(filepath.Join(on.Repo.Dir, config.FileName))
+	if err != nil || text.Decode(own) == text.Decode(committed.Data) {
+		return nil
+	}
+	detail := "your " + config.FileName + " is not the one on " + on.Branch + ", which is the one that counts"
+	return []Check{{"settings", Notice, detail, "commit and push it, or add CONFIG=" + config.FileName}}
 }
 
 var versionNumber = text.Pattern(`(\d+)\.(\d+)`)
@@ -105,7 +124,11 @@ func agents(ctx context.Context, settings *config.Settings) []Check {
 	if err != nil {
 		return []Check{failed("agent", err)}
 	}
-	checks := []Check{{Name: "models", Level: Fine, Detail: settings.Builder() + " builds and " + settings.Reviewer() + " reviews"}}
+	models := settings.Builder() + " builds and " + settings.Reviewer() + " reviews"
+	if settings.BuildModel == "" {
+		models += `; to choose Fable, which some plans bill as usage credits, set build-model = "fable"`
+	}
+	checks := []Check{{Name: "models", Level: Fine, Detail: models}}
 	for _, p := range programs {
 		found := Check{Name: "agent", Level: Fine, Detail: p.Name + " (not run, since that could cost tokens)"}
 		if p.Least != "" {
@@ -138,8 +161,9 @@ func gh(ctx context.Context) Check {
 	return Check{Name: "gh", Level: Fine, Detail: said}
 }
 
-func commands(ctx context.Context, on branch.Integration) (checks []Check) {
-	p, err := project.Load(ctx, &job.Job{Place: job.Place{Repo: on.Repo, Base: on.Commit, Head: on.Commit}}, on.Settings)
+func commands(ctx context.Context, on branch.Integration, run bool) (checks []Check) {
+	j := &job.Job{Place: job.Place{Repo: on.Repo, Base: on.Commit, Head: on.Commit}}
+	p, err := project.Load(ctx, j, on.Settings)
 	if err != nil {
 		return []Check{failed("commands", err)}
 	}
@@ -159,6 +183,13 @@ func commands(ctx context.Context, on branch.Integration) (checks []Check) {
 	}
 	for _, note := range p.NotRun {
 		checks = append(checks, Check{"optional", Notice, note, "install it, if you want that check"})
+	}
+	switch {
+	case p.Command(project.Test).Line == "":
+	case run:
+		checks = append(checks, runTests(ctx, j, p)...)
+	default:
+		checks = append(checks, Check{"tests", Notice, "they were not run, so the command may reach none", "tdd-setup doctor --run-tests"})
 	}
 	return checks
 }
@@ -187,7 +218,8 @@ func documents(ctx context.Context, on branch.Integration) []Check {
 	checks := []Check{{Name: "documents", Level: Fine, Detail: fmt.Sprintf("%d in %s, %d to build", len(q.Entries), doc.Folder, len(jobs))}}
 	for _, j := range jobs {
 		if problems, _ := doc.Lint(j.Path, []byte(j.Text), on.Queue); len(problems) > 0 { // it has just been read
-			checks = append(checks, Check{"documents", Notice, fmt.Sprintf("%s:%d: %s", j.Path, problems[0].Line, problems[0].Message), "tdd-queue lint " + text.Quote(j.Path)})
+			detail := fmt.Sprintf("%s:%d: %s", j.Path, problems[0].Line, problems[0].Message)
+			checks = append(checks, Check{"documents", Notice, detail, "tdd-queue lint " + text.Quote(j.Path)})
 		}
 	}
 	return checks
