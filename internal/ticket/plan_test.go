@@ -21,7 +21,8 @@ func TestMain(m *testing.M) {
 func TestARevisionReplacesOnlyThePlan(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := func(name string, more ...string) string {
-			return strings.Join(rapid.SliceOfN(rapid.SampledFrom(append(more, "words", "", "```", "<!--", "---", "Closes #4")), 0, 5).Draw(t, name), "\n")
+			line := rapid.SampledFrom(append(more, "words", "", "```", "<!--", "---", "Closes #4"))
+			return strings.Join(rapid.SliceOfN(line, 0, 5).Draw(t, name), "\n")
 		}
 		above, below := words("above", planOpening), words("below", planOpening)
 		marker := doc.MarkerOpening + " why"
