@@ -67,25 +67,10 @@ func (s *Suite) retry(ctx context.Context, rev git.Revision, first checkout.Resu
 
 // failuresOf is the command for just the tests that failed. It has no Line if there is none.
 func (s *Suite) failuresOf(result checkout.Result, beside []string) project.Command {
-	failed := result.Report.With(lang.Failed)
 	if !result.Ended() || len(result.Failures()) == 0 {
 		return project.Command{}
 	}
-	command := s.TestsNamed(failed)
-	files := slices.Concat(beside, result.Report.Unloaded)
-	if len(files) == 0 || len(failed) > 0 && command.Line == "" {
-		return command
-	}
-	all := slices.Clone(files)
-	for _, test := range failed {
-		all = append(all, test.File)
-	}
-	command = s.TestsOf(slices.Compact(slices.Sorted(slices.Values(all))))
-	if command.Only != nil {
-		command.Only = &lang.Selection{Files: files, Tests: failed}
-		command.Line += ", again" // it must not pass for a run of those whole files
-	}
-	return command
+	return s.Part(union(beside, result.Report.Unloaded), result.Report.With(lang.Failed))
 }
 
 // amended is first with what a later run on the same commit adds: the tests that passed this time, and those that ran only now.

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"makegood/internal/checkout"
@@ -15,6 +16,7 @@ import (
 	"makegood/internal/lang"
 	"makegood/internal/pick"
 	"makegood/internal/project"
+	"makegood/internal/text"
 )
 
 // Suite is the tests of one job.
@@ -30,12 +32,25 @@ func New(j *job.Job, checkouts *checkout.Checkouts) *Suite {
 	return &Suite{Checkouts: checkouts, Retries: checkouts.Retries, job: j}
 }
 
-// Files is the command for the tests in these files, or for the whole suite if there is no way to run less.
-func (s *Suite) Files(files []string) project.Command {
-	if command := s.TestsOf(files); len(files) > 0 && command.Line != "" {
+// Part is the command for the tests in these files and these single tests beside them. It has no Line if there is no way to run so little.
+func (s *Suite) Part(files []string, tests []lang.TestResult) project.Command {
+	if len(tests) == 0 {
+		return s.TestsOf(files)
+	}
+	command := s.TestsNamed(tests)
+	if len(files) == 0 || command.Line == "" {
 		return command
 	}
-	return s.Command(project.Test)
+	all := slices.Clone(files)
+	for _, test := range tests {
+		all = append(all, test.File)
+	}
+	if whole := s.TestsOf(union(all, nil)); whole.Only == nil {
+		return whole
+	}
+	command.Only = &lang.Selection{Files: files, Tests: tests}
+	command.Line += fmt.Sprintf(" and %s (%s)", text.Count(len(files), "file"), text.Digest(files...)[:8]) // the line names it in the cache
+	return command
 }
 
 // BaseRevision is where the checks of a base are run. In a stack the base is a flip, which changes

@@ -106,18 +106,16 @@ func (p *prover) ownTestsPass(ctx context.Context) (done bool, err error) {
 		return false, err
 	}
 	if len(s.files) == 0 && !s.shared && !p.needsProof() {
-		p.narrows, err = p.jobCanNarrow(ctx)
-		return p.narrows, err
+		p.narrows = p.TestOnly != "" || p.TestReport == "" && p.jobBase(ctx).Named()
+		return p.narrows, nil
 	}
-	command := p.TestsOf(s.files)
-	if command.Line == "" {
+	if p.partFor(s).Line == "" {
 		return false, nil
 	}
-	agrees := func(result checkout.Result) bool { return p.passes(s, result) }
-	_, result, err := p.observe(ctx, claim, p.head, command, agrees)
+	result, err := p.runAlone(ctx, claim, s)
 	failing := slices.DeleteFunc(result.Failures(), p.isOld())
 	named := s.heardIn(result)
-	if err != nil || !named && (command.Only != nil || !result.Passed()) || !agrees(result) && len(failing) == 0 {
+	if err != nil || !named && (result.Command.Only != nil || !result.Passed()) || !p.passes(s, result) && len(failing) == 0 {
 		return false, err
 	}
 	p.narrows = true
@@ -127,17 +125,28 @@ func (p *prover) ownTestsPass(ctx context.Context) (done bool, err error) {
 	return true, p.settle(result.Evidence(claim, len(failing) == 0), nil, makeThemPass)
 }
 
-// jobCanNarrow asks the job's base, which a run has heard already.
-func (p *prover) jobCanNarrow(ctx context.Context) (bool, error) {
-	if p.TestOnly != "" {
-		return true, nil
+// runAlone runs a part of the suite on the head.
+func (p *prover) runAlone(ctx context.Context, claim string, s scope) (checkout.Result, error) {
+	agrees := func(result checkout.Result) bool { return p.passes(s, result) }
+	_, result, err := p.observe(ctx, claim, p.head, p.partFor(s), agrees)
+	if err == nil && len(result.Failures()) == 0 && s.missesPicked(result) {
+		return p.runAlone(ctx, claim, s.wholeFiles())
 	}
-	rev, err := p.suite.BaseRevision(ctx, p.job.Trusted())
-	if err != nil {
-		return false, err
+	return result, err
+}
+
+// jobBase is the whole suite on the job's base, as far as it is known without a run.
+func (p *prover) jobBase(ctx context.Context) checkout.Result {
+	if p.job.Step == nil {
+		return p.onBase
 	}
-	base, _ := p.suite.Cached(ctx, rev, p.Command(project.Test))
-	return base.Named() && p.TestReport == "", nil
+	if p.cachedBase == nil {
+		p.cachedBase = &checkout.Result{}
+		if rev, err := p.suite.BaseRevision(ctx, p.job.Trusted()); err == nil {
+			*p.cachedBase, _ = p.suite.Cached(ctx, rev, p.Command(project.Test))
+		}
+	}
+	return *p.cachedBase
 }
 
 func (p *prover) runBothEnds(ctx context.Context) error {
@@ -205,12 +214,10 @@ func (p *prover) baseIsKnown(ctx context.Context) error {
 // testsPassAlone gives up running parts of the suite if the changed tests fail that way on the head, since that would prove anything.
 func (p *prover) testsPassAlone(ctx context.Context) error {
 	s, err := p.scopeOf(ctx, nil, p.head)
-	command := p.TestsOf(s.files)
-	if err != nil || !p.narrows || command.Line == "" || len(s.files) == 0 {
+	if err != nil || !p.narrows || p.partFor(s).Line == "" {
 		return err
 	}
-	agrees := func(result checkout.Result) bool { return p.passes(s, result) }
-	_, alone, err := p.observe(ctx, "the changed tests pass alone", p.head, command, agrees)
-	p.narrows = agrees(alone) && (s.heardIn(alone) || !s.heardIn(p.onHead.Result))
+	alone, err := p.runAlone(ctx, "the changed tests pass alone", s)
+	p.narrows = p.passes(s, alone) && (s.heardIn(alone) || !s.heardIn(p.onHead.Result))
 	return err
 }

@@ -48,6 +48,7 @@ type prover struct {
 	turned   []turn
 	once     []func(context.Context) // second looks that a step puts off
 
+	cachedBase         *checkout.Result
 	passedUnexpectedly bool
 
 	verdict job.Verdict
@@ -156,11 +157,7 @@ func (p *prover) getAhead(ctx context.Context) {
 	}
 	// The last step is the head, unless it is sent back. A long suite would then cost more than a review's time saves.
 	const quickSeconds = 60
-	base, err := p.suite.BaseRevision(ctx, j.Trusted())
-	if err != nil {
-		return
-	}
-	if known, found := p.suite.Cached(ctx, base, p.Command(project.Test)); found && known.Seconds < quickSeconds {
+	if base := p.jobBase(ctx); base.Seconds > 0 && base.Seconds < quickSeconds {
 		_, _ = p.suite.Run(ctx, p.headRevision(), p.Command(project.Test))
 	}
 }

@@ -29,7 +29,8 @@ func (p *prover) nothingWasLost(ctx context.Context) error {
 			return err
 		}
 	}
-	return p.settle(job.Evidence{Claim: "every test that passed before passes on the head, or is accounted for", Holds: true}, nil, job.Verdict{})
+	const claim = "every test that passed before passes on the head, or is accounted for"
+	return p.settle(job.Evidence{Claim: claim, Holds: true}, nil, job.Verdict{})
 }
 
 // accountFor puts lost tests back on the head's code. A renamed one passes there, and a superseded one has a successor.
@@ -49,7 +50,7 @@ func (p *prover) accountFor(ctx context.Context, commit git.Hash, lost []lang.Te
 			return err
 		}
 	}
-	books, err := p.openBooks(ctx, was)
+	change, err := p.readChangeToTests(ctx, was)
 	if err != nil {
 		return err
 	}
@@ -59,14 +60,14 @@ func (p *prover) accountFor(ctx context.Context, commit git.Hash, lost []lang.Te
 		switch {
 		case now[test.Name] != "": // it is there, and is skipped or has its failure overlooked
 			unexplained = append(unexplained, test)
-		case putBack[test.Name] == lang.Passed && books.takeNewName(test), books.hasUnsteadyName(test, putBack):
-		case putBack[test.Name] == lang.Passed && books.edited(test), books.superseded(test, putBack):
+		case putBack[test.Name] == lang.Passed && change.takeNewName(test), change.hasUnsteadyName(test, putBack):
+		case putBack[test.Name] == lang.Passed && change.edited(test), change.superseded(test, putBack):
 			toRule = append(toRule, test)
 		default:
 			unexplained = append(unexplained, test)
 		}
 	}
-	diff := show(books.editsOf(slices.Concat(unexplained, toRule)))
+	diff := show(change.editsOf(slices.Concat(unexplained, toRule)))
 	if len(unexplained) > 0 {
 		evidence.Claim, evidence.Holds = "every test that passed before still runs", false
 		evidence.Diff = diff

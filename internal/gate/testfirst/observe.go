@@ -15,10 +15,20 @@ import (
 
 // command runs the tests of a scope, and no more than that where it can.
 func (p *prover) command(s scope) project.Command {
-	if !p.narrows {
-		return p.Command(project.Test)
+	if command := p.partFor(s); p.narrows && command.Line != "" {
+		return command
 	}
-	return p.suite.Files(s.files)
+	return p.Command(project.Test)
+}
+
+// partFor has no Line if only the whole suite will do.
+func (p *prover) partFor(s scope) project.Command {
+	if len(s.files) == 0 {
+		return project.Command{}
+	}
+	return p.suite.Part(slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
+		return slices.ContainsFunc(s.picked, func(test lang.TestResult) bool { return test.File == file })
+	}), s.picked)
 }
 
 func (p *prover) headRevision() git.Revision { return p.commits[len(p.commits)-1].Revision }
@@ -89,6 +99,9 @@ func (p *prover) expectPass(ctx context.Context, claim string, on state, s scope
 	}
 	agrees := func(result checkout.Result) bool { return p.passes(s, result) }
 	first, last, err := p.observe(ctx, claim, on, p.command(s), agrees)
+	if err == nil && len(last.Failures()) == 0 && s.missesPicked(last) {
+		return p.expectPass(ctx, claim, on, s.wholeFiles())
+	}
 	if err == nil && !agrees(last) && len(last.Failures()) == 0 {
 		var formatted state
 		if formatted, err = p.formatted(ctx, on, p.head); err == nil && !maps.Equal(formatted, on) {
@@ -130,6 +143,9 @@ func (p *prover) fails(s scope, result checkout.Result) (failed []lang.TestResul
 
 // expectFailure runs the tests of a scope on a state where they should fail.
 func (p *prover) expectFailure(ctx context.Context, claim string, on state, s scope) (failure, error) {
+	if p.onHead.Named() && len(s.listed) == 0 && !s.heardIn(p.onHead.Result) { // only helpers, whose tests are elsewhere
+		s = s.everything()
+	}
 	agrees := func(result checkout.Result) bool { _, holds := p.fails(s, result); return holds }
 	first, last, err := p.observe(ctx, claim, on, p.command(s), agrees)
 	seen := failure{Evidence: last.Evidence(claim, false), scope: s}
@@ -137,7 +153,9 @@ func (p *prover) expectFailure(ctx context.Context, claim string, on state, s sc
 	switch {
 	case err != nil:
 		return seen, err
-	case !seen.Holds && s.shared && len(s.files) > 0:
+	case len(s.picked) > 0 && (!seen.Holds || len(last.Failures()) == 0): // some runners fail when they find no test
+		return p.expectFailure(ctx, claim, on, s.wholeFiles())
+	case !seen.Holds && len(s.files) > 0 && (s.shared || len(s.listed) < len(s.files)):
 		return p.expectFailure(ctx, claim, on, s.everything())
 	case !seen.Holds:
 		p.passedUnexpectedly = true

@@ -18,29 +18,59 @@ type scope struct {
 	listed []string // those of them in which tests can be found by reading
 	fresh  []string // the names, as written, of the tests that are new or edited
 	added  []string // those of them that are new
-	shared bool     // data, a helper or a setting of the runner differs too, which any test may depend on
+	// Of an old file that has only gained tests, just those are run.
+	picked []lang.TestResult
+	shared bool // data, a helper or a setting of the runner differs too, which any test may depend on
 }
 
 var helperName = text.Pattern(`(?i)(?:^|[^a-z])(?:helpers?|utils?|common|lib|support|setup|asserts?)(?:[^a-z]|$)`)
 
 // scopeOf gives the tests of to that differ from those of from.
-func (t *trees) scopeOf(ctx context.Context, from, to state) (s scope, err error) {
+func (p *prover) scopeOf(ctx context.Context, from, to state) (s scope, err error) {
 	var code []part
-	for _, test := range t.changedTests(from, to) {
+	for _, test := range p.changedTests(from, to) {
 		switch {
 		case project.IsRunnerSetting(test.path):
 			s.shared = true
-		case t.kind(test) == project.TestData:
-			s.shared = s.shared || t.get(from, test).exists() && t.get(to, test).exists()
-		case t.get(to, test).exists():
+		case p.kind(test) == project.TestData:
+			s.shared = s.shared || p.get(from, test).exists() && p.get(to, test).exists()
+		case p.get(to, test).exists():
 			code = append(code, test)
 		}
 	}
-	edits, err := t.edits(ctx, from, to, code)
+	edits, err := p.edits(ctx, from, to, code)
 	for _, e := range edits {
 		s.add(e)
+		if e.old != "" && e.onlyAdds() {
+			s.picked = append(s.picked, guessNames(e, p.oldTestsIn(ctx, e.path))...)
+		}
 	}
 	return s, err
+}
+
+// oldTestsIn gives what the job's base said of a file, if that costs no run.
+func (p *prover) oldTestsIn(ctx context.Context, file string) []lang.TestResult {
+	return slices.DeleteFunc(slices.Clone(p.jobBase(ctx).Report.Tests), func(test lang.TestResult) bool { return test.File != file })
+}
+
+// guessNames says what the runner will call the tests that an edit adds: what it calls the old test above each, but for
+// the last word. It gives none unless it can name them all. A wrong guess runs nothing, and then the whole file is run.
+func guessNames(e edit, old []lang.TestResult) (guessed []lang.TestResult) {
+	group, placed := "", false
+	for _, c := range lang.Cases(e.path, e.new) {
+		if strings.Contains(e.old, c.Whole) {
+			named := func(test lang.TestResult) bool { return isNamed(test, c.Name) && strings.HasSuffix(test.Name, c.Name) }
+			if at := slices.IndexFunc(old, named); at >= 0 {
+				group, placed = strings.TrimSuffix(old[at].Name, c.Name), true
+			}
+			continue
+		}
+		if !placed || !hasPlainName(c) {
+			return nil
+		}
+		guessed = append(guessed, lang.TestResult{Name: group + c.Name, File: e.path})
+	}
+	return guessed
 }
 
 func (s *scope) add(e edit) {
@@ -80,13 +110,26 @@ func hasPlainName(c lang.Case) bool {
 func (s scope) with(other scope) scope {
 	s.files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.files, other.files))))
 	s.shared = s.shared || other.shared
+	s.picked = slices.DeleteFunc(slices.Clone(s.picked), func(test lang.TestResult) bool { return slices.Contains(other.files, test.File) })
 	return s
 }
 
 // everything is the scope as the whole suite runs it.
 func (s scope) everything() scope {
-	s.files = nil
+	s.files, s.picked = nil, nil
 	return s
+}
+
+// wholeFiles is the scope with no single tests picked.
+func (s scope) wholeFiles() scope {
+	s.picked = nil
+	return s
+}
+
+// missesPicked reports whether a test that was picked by a guessed name did not run.
+func (s scope) missesPicked(result checkout.Result) bool {
+	outcomes := result.Outcomes()
+	return slices.ContainsFunc(s.picked, func(test lang.TestResult) bool { return outcomes[test.Name] == "" })
 }
 
 // own picks the results that are about the scope. Where a report names no file, any test may be.
