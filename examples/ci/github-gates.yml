@@ -1,6 +1,8 @@
 # Copy to .github/workflows/gates.yml, and set the repository variable MAKEGOOD_URL to a git URL of makegood.
 name: gates
-on: pull_request
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
 permissions:
   contents: read
 jobs:
@@ -28,7 +30,9 @@ jobs:
           GOBIN="$RUNNER_TEMP/makegood-bin" go install ./cmd/...
           echo "$RUNNER_TEMP/makegood-bin" >>"$GITHUB_PATH"
       - name: Scope, checks and test-first
+        env:
+          WAIVER: ${{ contains(github.event.pull_request.labels.*.name, 'no-new-behaviour') && 'labelled no-new-behaviour' || '' }}
         run: |
           gate-scope --base "$BASE" >/dev/null
           gate-checks --base "$BASE" >/dev/null
-          gate-testfirst --base "$BASE" --any-order >/dev/null
+          gate-testfirst --base "$BASE" --any-order --waive "$WAIVER" >/dev/null

@@ -22,7 +22,7 @@ func (cs *Checkouts) listen(ctx context.Context, cmd proc.Cmd, command project.C
 	if err != nil {
 		return nil, lang.Report{}, err
 	}
-	defer git.RemoveAll(scratch)
+	defer func() { _ = git.RemoveAll(scratch) }()
 	listener := cs.Listener(command, cmd.Dir, scratch)
 	if cmd.Env, err = listener.Start(cmd.Env); err != nil {
 		return nil, lang.Report{}, err

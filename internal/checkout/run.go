@@ -78,7 +78,9 @@ func (cs *Checkouts) run(ctx context.Context, rev git.Revision, command project.
 	return result, errors.Join(err, cs.Remember(result))
 }
 
-func (cs *Checkouts) runFresh(ctx context.Context, take func() (*Checkout, error), commit git.Hash, command project.Command) (Result, error) {
+func (cs *Checkouts) runFresh(
+	ctx context.Context, take func() (*Checkout, error), commit git.Hash, command project.Command,
+) (Result, error) {
 	at, err := take()
 	if failed, ok := errors.AsType[*SetupError](err); ok {
 		if !failed.TimedOut && !failed.LacksTool() && cs.changesSetup(ctx, commit) {

@@ -28,6 +28,9 @@ func tellActions(stage job.Stage, v *job.Verdict) {
 		level = "error"
 		annotate(level, "", strings.TrimSpace(fmt.Sprintf("%s %s\n%s", v.Status, v.Reason, v.Next)))
 	}
+	if v.Status == job.Skip && v.Next != "" { // advice
+		annotate(level, "", v.Reason+"\n"+v.Next)
+	}
 	for _, path := range v.Undeclared {
 		annotate(level, path, "changed, but not declared")
 	}

@@ -101,8 +101,10 @@ type Head struct {
 	Old     []string // fail on the base too
 }
 
-// OK reports whether nothing fails but what the base fails too.
-func (h Head) OK() bool { return h.Passed() || h.Ended() && len(h.Failing) == 0 && len(h.Old) > 0 }
+// OK reports whether nothing fails but what the base fails too. Where nothing passes either, nothing has been shown.
+func (h Head) OK() bool {
+	return h.Passed() || h.Ended() && len(h.Failing) == 0 && len(h.Old) > 0 && len(h.Report.With(lang.Passed)) > 0
+}
 
 // Head runs the whole suite on a head. The base is run only if a named test fails.
 func (s *Suite) Head(ctx context.Context, rev git.Revision, base git.Hash) (Head, error) {
@@ -147,9 +149,9 @@ func (s *Suite) before(ctx context.Context, base, head git.Hash) (result checkou
 
 func sorted(result, base checkout.Result, changed []string) Head {
 	head := Head{Result: result}
-	old := Set(base.Failures())
+	old, edited := Set(base.Failures()), Set(changed)
 	for _, name := range result.Failures() {
-		if old[name] {
+		if old[name] && !edited[name] { // a file that does not load may hold anything by now
 			head.Old = append(head.Old, name)
 		} else {
 			head.Failing = append(head.Failing, name)
@@ -159,7 +161,7 @@ func sorted(result, base checkout.Result, changed []string) Head {
 		return head
 	}
 	// The exit status is spent on the old failures, so a new crash shows only in the tests that it kept from ending.
-	outcomes, edited := result.Outcomes(), Set(changed)
+	outcomes := result.Outcomes()
 	reported := countByFile(result.Report)
 	expected := countByFile(base.Report)
 	for _, test := range base.Report.With(lang.Passed) {

@@ -30,7 +30,8 @@ func TestATrailerCountsOnAnyLineOfItsOwn(t *testing.T) {
 		opening, why := rapid.SampledFrom(openings).Draw(t, "opening"), rapid.StringMatching(`\w+( [\w%:]+){0,4}`).Draw(t, "why")
 		lines := slices.Concat(noise.Draw(t, "before"), []string{opening + why}, noise.Draw(t, "after"))
 		message := strings.Join(lines, rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end"))
-		if got, want := waiversIn(git.Commit{Message: message}, nil), []job.Exception{{Kind: kinds[opening], Why: why}}; !slices.Equal(got, want) {
+		want := []job.Exception{{Kind: kinds[opening], Why: why}}
+		if got := waiversIn(git.Commit{Message: message}, nil); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
@@ -38,7 +39,9 @@ func TestATrailerCountsOnAnyLineOfItsOwn(t *testing.T) {
 
 func TestCyclesPartTheHistoryAtEachRedCommit(t *testing.T) {
 	isRed := map[string]bool{"test(failing): a": true, "Test (failing)!: a": true}
-	subjects := []string{"test(failing): a", "Test (failing)!: a", "step(1): a", "test: a", `Revert "test(failing): a"`, "a\n\ntest(failing): b"}
+	subjects := []string{
+		"test(failing): a", "Test (failing)!: a", "step(1): a", "test: a", `Revert "test(failing): a"`, "a\n\ntest(failing): b",
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		var commits []git.Commit
 		for i, message := range rapid.SliceOfN(rapid.SampledFrom(subjects), 1, 12).Draw(t, "messages") {

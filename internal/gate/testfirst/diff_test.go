@@ -18,7 +18,8 @@ func TestCompareAccountsForEveryLine(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := someLines.Draw(t, "before"), someLines.Draw(t, "after")
 		e := compare(fileOf(before, "\n"), fileOf(after, "\n"))
-		if !slices.Equal(slices.Sorted(slices.Values(slices.Concat(before, e.added))), slices.Sorted(slices.Values(slices.Concat(after, e.removed)))) {
+		gained := slices.Sorted(slices.Values(slices.Concat(before, e.added)))
+		if !slices.Equal(gained, slices.Sorted(slices.Values(slices.Concat(after, e.removed)))) {
 			t.Fatalf("removed %q, added %q", e.removed, e.added)
 		}
 		for sign, lines := range map[string][]string{"-": e.removed, "+": e.added} {

@@ -20,7 +20,7 @@ func wording(source string) (words []string) {
 			continue
 		case len(word) > 1 && word[0] == '\'':
 			word = `"` + word[1:len(word)-1] + `"`
-		case strings.Contains(")]}", word) && len(words) > 0 && words[len(words)-1] == ",":
+		case slices.Contains([]string{")", "]", "}"}, word) && len(words) > 0 && words[len(words)-1] == ",":
 			words = words[:len(words)-1]
 		}
 		words = append(words, word)

@@ -99,7 +99,8 @@ func (p *prover) showResolution(ctx context.Context, conflicted, actual git.Hash
 	})
 	if len(edits) > 0 && !listed {
 		why := "tests were edited to settle a merge conflict"
-		p.verdict.Exceptions = append(p.verdict.Exceptions, job.Exception{Kind: job.TestSuperseded, Commit: actual, Why: why, Diff: show(edits)})
+		edited := job.Exception{Kind: job.TestSuperseded, Commit: actual, Why: why, Diff: show(edits)}
+		p.verdict.Exceptions = append(p.verdict.Exceptions, edited)
 	}
 	return err
 }

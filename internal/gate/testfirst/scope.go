@@ -102,7 +102,9 @@ func (s *scope) add(e edit) {
 // hasPlainName is false of a test whose name is worked out when it runs.
 func hasPlainName(c lang.Case) bool {
 	declared := strings.Contains(c.Whole, " "+c.Name+"(")
-	quoted := slices.ContainsFunc([]string{`"`, `'`, "`"}, func(quote string) bool { return strings.Contains(c.Whole, quote+c.Name+quote+",") })
+	quoted := slices.ContainsFunc([]string{`"`, `'`, "`"}, func(quote string) bool {
+		return strings.Contains(c.Whole, quote+c.Name+quote+",")
+	})
 	return c.Name != "" && (declared || quoted) && !strings.ContainsAny(c.Name, `\$%`)
 }
 

@@ -27,15 +27,19 @@ func (e edit) silences() bool {
 	now := lang.Cases(e.path, e.new)
 	for _, c := range now {
 		marks := func(c lang.Case) int { return count(strings.Split(c.Whole, "\n")) }
-		if at := slices.IndexFunc(was, func(old lang.Case) bool { return old.Name == c.Name }); at >= 0 && marks(c) > marks(was[at]) && marks(was[at]) == 0 &&
-			slices.ContainsFunc(strings.Split(c.Whole, "\n"), lang.SkipMarker().MatchString) {
+		at := slices.IndexFunc(was, func(old lang.Case) bool { return old.Name == c.Name })
+		if at >= 0 && marks(was[at]) == 0 && slices.ContainsFunc(strings.Split(c.Whole, "\n"), lang.SkipMarker().MatchString) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(e.runs, func(run []string) bool {
 		at := slices.IndexFunc(run, marked)
-		if at < 0 || len(run) <= 3 && lang.SkipMarker().MatchString(run[at]) && strings.Contains(e.old, lang.Unskipped(run[at])) && lang.OpensTest().MatchString(run[at]) {
-			return at >= 0
+		if at < 0 {
+			return false
+		}
+		skipsAtOpening := lang.SkipMarker().MatchString(run[at]) && lang.OpensTest().MatchString(run[at])
+		if len(run) <= 3 && skipsAtOpening && strings.Contains(e.old, lang.Unskipped(run[at])) {
+			return true
 		}
 		// Added lines that open no test of their own belong to an old one.
 		own := run[:at+1]
@@ -58,7 +62,8 @@ var codeLine = text.Pattern(`(?m)^[ \t]*[^\s#/:]`)
 // onlyAdds reports whether the old tests are still there and still run, so that running them again would show nothing.
 func (e edit) onlyAdds() bool {
 	return !project.IsRunnerSetting(e.path) && e.keepsEveryLine() && !slices.ContainsFunc(e.added, func(line string) bool {
-		return lang.SkipMarker().MatchString(line) || lang.BailsOut().MatchString(line) || lang.Muffler().MatchString(line) || lang.Definition().MatchString(line) && strings.Contains(e.old, line)
+		redefines := lang.Definition().MatchString(line) && strings.Contains(e.old, line)
+		return redefines || lang.SkipMarker().MatchString(line) || lang.BailsOut().MatchString(line) || lang.Muffler().MatchString(line)
 	})
 }
 
