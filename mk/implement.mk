@@ -4,7 +4,7 @@
 # of them takes, and start.sh begins a run. The pipeline is in stages.mk.
 
 makegood.goal := $(.DEFAULT_GOAL)
-makegood.runs := implement implement-tick implement-hand-back
+makegood.runs := implement implement-revise implement-tick implement-hand-back
 makegood.targets := $(makegood.runs) \
 	$(addprefix implement-,queue status report learnings roles restack clean doctor labels take)
 
@@ -57,7 +57,7 @@ $(makegood.targets): export MAKEGOOD_MAKEFILES = $(MAKEFILE_LIST)
 $(makegood.targets): export MAKEGOOD_MAKE = $(MAKE)
 
 # Make expands what it exports, and would so run a $(shell ...) that stands in a task.
-makegood.texts := $(if $(filter $(makegood.targets),$(MAKECMDGOALS)),$(makegood.typed),TDD PLAN TASK ANSWER)
+makegood.texts := $(if $(filter $(makegood.targets),$(MAKECMDGOALS)),$(makegood.typed),TDD PLAN TASK ANSWER NOTE)
 makegood.texts := $(filter-out THROUGHLINE_% CI_CHECKS_%,$(filter $(makegood.texts),$(makegood.typed)))
 unexport makegood.texts $(foreach name,$(makegood.texts),$(if $(findstring $$,$(value $(name))),$(name)))
 

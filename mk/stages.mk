@@ -4,7 +4,7 @@
 # Timestamps say nothing here, so every prerequisite is order-only.
 
 .SUFFIXES:
-.PHONY: run forget all judge rework discard
+.PHONY: run forget all judge rework revise discard
 SHELL := /bin/sh
 unexport at checkpoint announced
 
@@ -20,8 +20,10 @@ graph = run-state jobs --run . | tdd-queue graph >graph.tmp && mv graph.tmp grap
 remake = MAKEFLAGS= "$$MAKEGOOD_MAKE" -rsk -I "$$MAKEGOOD_MK" -f "$$MAKEGOOD_MK/stages.mk"
 
 # The one loop: ask what comes next for a job, and enter make again with that
-# goal (judge, rework or discard) and at=<slug>/<base>-<head>, until it may go on.
-settle = @while next=$$(run-state decide --run . $(slug) 2>&3) || exit; [ -n "$$next" ]; do \
+# goal (judge, rework, revise or discard) and at=<slug>/<base>-<head>, until it may go on.
+# A job that has stopped for a question goes on if the user is there to answer it.
+decide = run-state decide --run . $(slug) 2>&3
+settle = @while next=$$($(decide) || { run-state ask --run . $(slug) && $(decide); }) || exit; [ -n "$$next" ]; do \
 	$(remake) -j $$next 3>&-; done 3>&1
 
 # In parallel mode JOBS bounds the jobs at work; a stack bounds itself.
@@ -29,11 +31,12 @@ run:
 	@$(speak) $(graph)
 	@$(remake) forget
 	-@$(remake) -j$$(grep -qx 'mode := parallel' graph.mk && echo "$${MAKEGOOD_JOBS:-3}") all
+	-@$(speak) ! grep -q '^revised := ' graph.mk || (cd "$$MAKEGOOD_REPO" && sh "$$MAKEGOOD_MK/restack.sh")
 	-@$(speak) learnings mine --run . >/dev/null; tdd-branch clean --ending . >/dev/null
 	@$(speak) run-state finish --run .
 
 ifneq ($(MAKECMDGOALS),run)
-# It sets recipe, mode, pace, jobs and the lists stacked, unbuilt and unflipped,
+# It sets recipe, mode, pace, jobs and the lists stacked, unbuilt, unflipped and revised,
 # and has `$(call stack,below,above)` for each edge.
 include graph.mk
 shared := $(filter combined here,$(mode))
@@ -41,7 +44,7 @@ last := $(lastword $(jobs))
 each = $(if $(at),,$(addsuffix /$1.json,$(jobs)))
 
 # A resumed run looks at the base again. A recipe may add to this.
-stale = $(foreach job,$(unflipped),$(job)/open.json $(job)/baseline.json)
+stale = $(foreach job,$(unflipped),$(addprefix $(job)/,open.json baseline.json flip.json publish.json))
 forget:
 	@rm -f $(stale)
 
@@ -74,6 +77,10 @@ $(at)/scope.json:
 
 $(at)/checks.json: | $(at)/scope.json
 	$(begin) | gate-checks | $(record)
+
+# What a person asks of a built branch has no cap on its lines.
+revise:
+	$(begin) --attempt | agent-coproc rework | $(record)
 
 discard:
 	$(begin) --attempt --halted | tdd-branch discard | $(record)

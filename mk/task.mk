@@ -5,7 +5,6 @@
 #                                                                                     +- repair
 #   judge: scope -> checks -> tests-kept -> test-first -> evaluate
 
-commit = tdd-branch commit | $(record)
 
 # An agent's question parks the job, unless the user is there to answer it.
 ask = @$(speak) run-state ask --run . $(slug)
@@ -16,7 +15,7 @@ $(foreach role,criteria investigate challenge plan,$(call each,$(role))):
 	$(ask)
 
 $(last)/generate.json:
-	$(begin) | agent-coproc generate | $(commit)
+	$(begin) | agent-coproc generate | tdd-branch commit | $(record)
 	$(ask)
 
 $(last)/criteria.json: | $(last)/baseline.json
@@ -24,7 +23,7 @@ $(last)/investigate.json: | $(last)/criteria.json
 $(last)/challenge.json: | $(last)/$(if $(filter STANDARD,$(route)),investigate,criteria).json
 $(last)/plan.json: | $(last)/challenge.json
 $(last)/generate.json: | $(last)/$(if $(filter TRIVIAL,$(route)),criteria,plan).json
-$(last)/flip.json: | $(last)/generate.json
+$(last)/flip.json: | $(last)/$(if $(revised),baseline,generate).json
 all: | $(last)/flip.json
 
 else
@@ -40,6 +39,5 @@ $(at)/evaluate.json: | $(at)/test-first.json
 	$(begin) --reviewing | agent-coproc evaluate | $(record)
 
 rework:
-	$(begin) --attempt | agent-coproc repair | $(commit)
-	$(ask)
+	$(begin) --attempt | agent-coproc repair | tdd-branch commit --type fix | $(record)
 endif

@@ -13,19 +13,22 @@ import (
 type commands struct {
 	Open    open    `cmd:"" help:"Give the job a branch and worktree on its base, or merge that base in."`
 	Sync    sync    `cmd:"" help:"Merge in a predecessor that has since been flipped; a conflict becomes a finding."`
+	Refresh refresh `cmd:"" help:"Fetch the integration branch, and merge in what it has gained."`
 	Commit  commit  `cmd:"" help:"Commit what the last stage left in the worktree."`
 	Discard discard `cmd:"" help:"Take a rejected rework off the branch, and keep it under a ref."`
 	Flip    flip    `cmd:"" help:"Mark the document implemented, on the commit that the gates judged."`
-	Restack restack `cmd:"" help:"Repair a built branch whose predecessor has been merged."`
+	Restack restack `cmd:"" help:"Repair a built branch whose predecessor has been merged or revised."`
 	Clean   clean   `cmd:"" help:"Remove worktrees that are finished, merged or orphaned."`
 }
 
 type (
 	open    struct{}
 	sync    struct{}
+	refresh struct{}
 	discard struct{}
 	commit  struct {
-		KeepApproval bool `help:"Leave the commit whose tests are approved as it is."`
+		Type         string `default:"feat" help:"The first word of the subject, as Conventional Commits have it."`
+		KeepApproval bool   `help:"Leave the commit whose tests are approved as it is."`
 	}
 	restack struct{}
 	flip    struct {
@@ -52,6 +55,7 @@ func (open) Run(t *cli.Tool) error {
 }
 
 func (sync) Run(t *cli.Tool) error    { return t.Pipe("sync", job.Move, branch.Sync) }
+func (refresh) Run(t *cli.Tool) error { return t.Pipe("refresh", job.Move, branch.Refresh) }
 func (discard) Run(t *cli.Tool) error { return t.Pipe("discard", job.Move, branch.Discard) }
 func (restack) Run(t *cli.Tool) error { return t.Pipe("restack", job.Move, branch.Restack) }
 

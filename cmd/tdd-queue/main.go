@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"makegood/internal/branch"
@@ -18,6 +19,7 @@ type commands struct {
 	Stacked stacked `cmd:"" help:"Print a job for each built, unmerged branch that is stacked on another."`
 	Plan    plan    `cmd:"" help:"Print the job for a plan, or for each phase that is still to do."`
 	Task    task    `cmd:"" help:"Route a task, and print its job."`
+	Revise  revise  `cmd:"" help:"Print the job that goes on from a built branch."`
 	Graph   graph   `cmd:"" help:"Turn the jobs on stdin into a make include."`
 	Parse   parse   `cmd:"" help:"Print one job for each file, as it is on disk."`
 	Lint    lint    `cmd:"" help:"Check the sections and size of each file."`
@@ -45,7 +47,7 @@ func (r Request) read(t *cli.Tool) (*queue.Queue, []*job.Job, error) {
 		return nil, nil, err
 	}
 	jobs, err := q.Jobs()
-	return q, jobs, err
+	return q, jobs, cmp.Or(err, q.GoOnFromBuilds(t.Ctx, jobs))
 }
 
 type jobs struct {

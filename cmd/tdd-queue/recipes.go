@@ -48,7 +48,10 @@ func (c plan) Run(t *cli.Tool) error {
 	for _, remark := range remarks {
 		cli.Say("%s", remark)
 	}
-	return cmp.Or(err, t.Emit(jobs...))
+	if err != nil {
+		return err
+	}
+	return t.Emit(jobs...)
 }
 
 type task struct {
@@ -62,14 +65,31 @@ func (c task) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	j, err := queue.Task(on, here, c.Task, c.Route)
+	j, remarks, err := queue.Task(t.Ctx, on, here, c.Task, c.Route)
 	if err != nil {
 		return err
+	}
+	for _, remark := range remarks {
+		cli.Say("%s", remark)
 	}
 	var names []string
 	for _, r := range role.Audited(j.Route) {
 		names = append(names, string(r.Name))
 	}
 	cli.Say("Routing as %s — using %s.", j.Route, strings.Join(names, ", "))
+	return t.Emit(j)
+}
+
+type revise struct{ queue.Revising }
+
+func (c revise) Run(t *cli.Tool) error {
+	on, err := branch.Find(t.Ctx, t.Overrides, branch.Fetched)
+	if err != nil {
+		return err
+	}
+	j, err := queue.Revise(t.Ctx, on, c.Revising)
+	if err != nil {
+		return err
+	}
 	return t.Emit(j)
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -102,7 +103,12 @@ func (s Sweep) sweep(ctx context.Context, integration Integration, w git.Worktre
 	}
 	swept.Fate = Removed
 	_ = os.Remove(checkout.LockOf(w.Dir)) // only pooled ones have it
-	if s.isLatest(w) && w.Head == integration.Commit && w.Branch != "" {
+	spare := s.isLatest(w) && w.Head == integration.Commit
+	if strings.HasPrefix(w.Branch, revising) {
+		holders, _ := repo.BranchesContaining(ctx, w.Head) // in doubt it is kept
+		spare = len(holders) > 1
+	}
+	if spare && w.Branch != "" {
 		err = repo.DeleteBranch(ctx, git.Ref{Branch: w.Branch, Commit: w.Head})
 	}
 	return swept, err

@@ -1,10 +1,14 @@
 package branch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/mitchellh/go-wordwrap"
 
 	"makegood/internal/config"
 	"makegood/internal/fault"
@@ -19,7 +23,8 @@ var ownFiles = []string{".agents/forge/", ".agents.tmp/", "docs/tdd/BLOCKERS.md"
 
 // Committer commits for agents that only edit.
 type Committer struct {
-	KeepApproval bool // nobody has ruled yet on what the repairs so far did to the tests
+	Type         string // of Conventional Commits
+	KeepApproval bool   // nobody has ruled yet on what the repairs so far did to the tests
 }
 
 // Commit commits what the stage before it left in the worktree, with the exceptions that its agent declared.
@@ -31,7 +36,7 @@ func (c Committer) Commit(ctx context.Context, j *job.Job, settings *config.Sett
 	}
 	stage, before := stages[at], j.Head
 	if j.Verdicts[stage].Status == job.Pass {
-		if err := commitWork(ctx, j, stage, settings); err != nil {
+		if err := c.commitWork(ctx, j, stage, settings); err != nil {
 			return job.Verdict{}, err
 		}
 	}
@@ -39,14 +44,14 @@ func (c Committer) Commit(ctx context.Context, j *job.Job, settings *config.Sett
 		return job.Verdict{}, err
 	}
 	if j.Attempt == nil {
-		j.Checkpoint, j.Approved = stage, c.approved(j, before)
+		j.Checkpoint, j.Approved = j.Sliced(stage), c.approved(j, before)
 	}
 	j.Built = true
 	if j.Head == before {
 		return job.Say(job.Skip, "nothing changed"), nil
 	}
 	changes, err := j.Repo.Diff(ctx, before, j.Head)
-	made := job.Commit{Stage: stage, Commit: j.Head}
+	made := job.Commit{Stage: j.Sliced(stage), Commit: j.Head, Summary: j.Verdicts[stage].Reason}
 	for _, change := range changes {
 		made.Files = append(made.Files, change.Path)
 		name := project.PackageOf(settings.Packages, change.Path)
@@ -60,7 +65,7 @@ func (c Committer) Commit(ctx context.Context, j *job.Job, settings *config.Sett
 
 func checkBuilt(ctx context.Context, j *job.Job, stage job.Stage) error {
 	switch changes, err := j.Repo.Diff(ctx, j.Base, j.Head); {
-	case err != nil || len(changes) > 0:
+	case err != nil || len(changes) > 0 || j.Slice > 0 && j.Slice < len(j.Slices):
 		return err
 	case j.Question != "": // it has built nothing because it is waiting, so the answer must start it again
 		return job.Say(job.Blocked, "%s", j.Question).Because(job.DesignBlocker).Err()
@@ -79,7 +84,7 @@ func (c Committer) approved(j *job.Job, before git.Hash) git.Hash {
 	return before
 }
 
-func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *config.Settings) error {
+func (c Committer) commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *config.Settings) error {
 	at, timeout := j.Repo.At(j.Worktree), settings.CommitTimeout.Duration()
 	if err := checkOnBranch(ctx, j); err != nil {
 		return err
@@ -89,7 +94,10 @@ func commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *conf
 		return err
 	}
 	dirty = slices.DeleteFunc(dirty, func(file string) bool { return staysOut(j, file) })
-	message := commitMessage(j, stage)
+	if dirty, err = withoutInstalled(ctx, j, dirty); err != nil {
+		return err
+	}
+	message := c.message(j, stage)
 	if len(dirty) > 0 {
 		if err := at.CommitPaths(ctx, timeout, message, dirty); err != nil {
 			return err
@@ -110,14 +118,30 @@ func staysOut(j *job.Job, file string) bool {
 	return users || nestedRepository || j.Mode == job.Here && project.Matches(ownFiles, file)
 }
 
+// What installers and compilers leave, even where nothing ignores it.
+var installed = strings.Fields(`**/{node_modules,__pycache__,.venv,venv,.tox,.pytest_cache,.mypy_cache,.ruff_cache,.gradle,*.egg-info}/**
+	**/target/{debug,release,CACHEDIR.TAG,.rustc_info.json}{,/**} *.{pyc,pyo,class}`)
+
+// withoutInstalled keeps such a file only if the project already tracks it.
+func withoutInstalled(ctx context.Context, j *job.Job, files []string) ([]string, error) {
+	isInstalled := func(file string) bool { return project.Matches(installed, file) }
+	if !slices.ContainsFunc(files, isInstalled) {
+		return files, nil
+	}
+	tracked, err := j.Repo.Tree(ctx, j.Head)
+	return slices.DeleteFunc(files, func(file string) bool { return isInstalled(file) && tracked[file].Mode == "" }), err
+}
+
 var trailers = map[job.ExceptionKind]string{job.TestChanged: "Test-Change: ", job.TestSkipped: "Test-First: skipped, "}
 
-func commitMessage(j *job.Job, stage job.Stage) string {
-	verdict, what := j.Verdicts[stage], string(stage)
-	if j.Attempt != nil {
-		what = string(job.Repairs)
+func (c Committer) message(j *job.Job, stage job.Stage) string {
+	verdict, subject := j.Verdicts[stage], []rune(text.Line(cmp.Or(j.Title, j.Slug), 60))
+	subject[0] = unicode.ToLower(subject[0])
+	if j.Slice > 0 && len(j.Slices) > 1 {
+		subject = append(subject, []rune(fmt.Sprintf(" (%d of %d)", j.Slice, len(j.Slices)))...)
 	}
-	message := fmt.Sprintf("%s: %s\n\n> %s\n\n", what, text.Line(j.Title, 60), text.Line(verdict.Reason, 500))
+	summary := text.Indent(wordwrap.WrapString(text.Line(verdict.Reason, 500), 70), "> ")
+	message := fmt.Sprintf("%s: %s\n\n%s\n\n", c.Type, strings.TrimRight(string(subject), "."), summary)
 	for _, declared := range verdict.Exceptions {
 		message += trailers[declared.Kind] + text.Line(declared.Why, 500) + "\n"
 	}

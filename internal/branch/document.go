@@ -13,6 +13,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -37,7 +38,7 @@ func (o opening) readDocument(ctx context.Context, base git.Hash) (git.Hash, err
 		}
 		if err == nil && !slices.Equal(users, raw) {
 			raw = users
-			if base, err = o.commitFile(ctx, base, o.Path, raw, "add the design "+o.Slug); err != nil {
+			if base, err = o.commitFile(ctx, base, o.Path, raw, "docs: add the design "+o.Slug); err != nil {
 				return "", err
 			}
 		}
@@ -104,11 +105,12 @@ func checkUnchanged(ctx context.Context, j *job.Job, settings *config.Settings) 
 func documentNow(ctx context.Context, j *job.Job, fetch bool) (tip git.Hash, document git.Object, err error) {
 	if fetch {
 		if err := fetchAgain(ctx, j); err != nil {
-			return "", document, job.Say(job.Paused, "origin cannot be reached, to see whether %s is still wanted: %v", j.Path, err).Err()
+			return "", document, job.Say(job.Paused, "origin cannot be reached, to see how %s stands now: %v", j.Integration.Branch, err).Err()
 		}
 	}
 	there, here := remote+j.Integration.Branch, local+j.Integration.Branch
-	found, err := j.Repo.Objects(ctx, there, there+":"+j.Path, here, here+":"+j.Path)
+	path := pick.If(j.InGit, j.Path, "") // a plan may lie outside the repository
+	found, err := j.Repo.Objects(ctx, there, there+":"+path, here, here+":"+path)
 	if err != nil {
 		return "", document, err
 	}

@@ -1,7 +1,9 @@
 package branch
 
 import (
+	"bytes"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,6 +30,9 @@ type Flip struct {
 	Document git.Hash // the blob that was built
 	Below    string   // the branch that it was stacked on
 }
+
+// OfDesign tells a design document, which a blob names, from a plan or a task, which a shorter digest does.
+func (f Flip) OfDesign() bool { return len(f.Document) == len(f.Commit) }
 
 // Flips finds, newest first, the flips that revs hold and base does not.
 func Flips(ctx context.Context, repo git.Repo, base git.Hash, revs ...string) (flips []Flip, err error) {
@@ -75,24 +80,50 @@ func (f Flipper) Flip(ctx context.Context, j *job.Job, settings *config.Settings
 	if open := j.OpenFindings; len(open) > 0 {
 		return job.Say(job.Blocked, "%s must be reworked first: %s", text.Count(len(open), "finding"), open[0].Summary), nil
 	}
-	document := pick.If(j.InGit, j.Path, "") // a plan may lie outside the repository
+	document := pick.If(filepath.IsLocal(j.Path), j.Path, "") // a plan may lie outside the repository
 	files, err := j.Repo.Objects(ctx, string(j.Head)+":"+document, local+j.Branch)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	flipped := job.Say(job.Pass, "implemented on %s", j.Branch)
+	flipped := job.Say(job.Pass, "implemented on %s", j.Delivers())
 	if files[1].Hash != j.Head {
-		j.Flip = FlipOn(ctx, j)
-		moved := job.Say(job.Blocked, "%s has moved since %s was judged", j.Branch, j.Head.Short()).Then("let the gates judge what is there now")
-		return pick.If(j.Flip != "", flipped, moved), nil
+		if flip := FlipOn(ctx, j); flip != "" {
+			return flipped, finishFlip(ctx, j, flip)
+		}
+		return job.Say(job.Blocked, "%s has moved since %s was judged", j.Branch, j.Head.Short()).Then("let the gates judge what is there now"), nil
+	}
+	if j.Revision != nil {
+		if err := checkDeliverable(ctx, j); err != nil {
+			return job.Verdict{}, err
+		}
 	}
 	if j.InGit && j.Mode != job.Here {
 		if err := checkUnchanged(ctx, j, settings); err != nil {
 			return job.Verdict{}, err
 		}
 	}
-	j.Flip, err = f.commit(ctx, j, files[0], merger{j.Repo, settings.CommitTimeout.Duration()})
-	return flipped, err
+	flip, err := f.commit(ctx, j, files[0], merger{j.Repo, settings.CommitTimeout.Duration()})
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	return flipped, finishFlip(ctx, j, flip)
+}
+
+// finishFlip also moves the built branch to a revision's flip.
+func finishFlip(ctx context.Context, j *job.Job, flip git.Hash) error {
+	if j.Revision != nil {
+		tip, err := j.Repo.Tip(ctx, j.Delivers())
+		if err == nil && tip != flip {
+			if err = checkDeliverable(ctx, j); err == nil {
+				err = advance(ctx, j.Repo, git.Ref{Branch: j.Delivers(), Commit: flip})
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	j.Flip, j.Branch = flip, j.Delivers()
+	return nil
 }
 
 // FlipOn returns the flip that already stands on the job's head as the tip of its branch, or "".
@@ -111,12 +142,12 @@ func FlipOn(ctx context.Context, j *job.Job) git.Hash {
 
 func (f Flipper) subject(j *job.Job) string {
 	if !j.InGit {
-		return "complete " + j.Slug + " (every gate passed)"
+		return "chore: complete " + j.Slug + " (every gate passed)"
 	}
 	if verdict := j.Verdicts[f.Verifier]; verdict != nil && verdict.Status == job.Pass {
-		return "mark " + j.Slug + " implemented (verified + reviewed)"
+		return "docs: mark " + j.Slug + " implemented (verified + reviewed)"
 	}
-	return "mark " + j.Slug + " implemented (not verified by running it)"
+	return "docs: mark " + j.Slug + " implemented (not verified by running it)"
 }
 
 func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m merger) (flip git.Hash, err error) {
@@ -124,16 +155,23 @@ func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m 
 		f.subject(j), "",
 		documentTrailer + string(pick.If(j.InGit, document.Hash, SnapshotOf(j.Document))) + " " + j.Path,
 		judgedTrailer + string(j.Head),
-		branchTrailer + j.Branch,
+		branchTrailer + j.Delivers(),
 	}
 	if below := j.Below(); below != "" {
 		lines = append(lines, belowTrailer+below)
 	}
 	message := strings.Join(lines, "\n") + "\n"
-	var flipped []byte
-	if !j.InGit { // it has no status line, so only the message says that it passed
+	flipped := document.Data
+	if j.InGit {
+		if flipped, err = doc.Flip(j.Path, document.Data); err != nil {
+			return "", err
+		}
+	} else if j.NamesFiles && text.Decode(document.Data) == j.Text {
+		flipped = j.Tick(document.Data)
+	}
+	if !j.InGit && bytes.Equal(flipped, document.Data) { // only the message says that it passed
 		flip, err = j.Repo.Commit(ctx, m.signing, j.Head+"^{tree}", message, j.Head)
-	} else if flipped, err = doc.Flip(j.Path, document.Data); err == nil {
+	} else {
 		flip, err = m.commitFile(ctx, j.Head, j.Path, flipped, message)
 	}
 	if err == nil {

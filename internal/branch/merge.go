@@ -8,6 +8,7 @@ import (
 
 	"makegood/internal/doc"
 	"makegood/internal/git"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -64,7 +65,8 @@ func (m merger) byHand(ctx context.Context, c *conflict) (git.Hash, error) {
 	if len(c.squashed) == 0 {
 		return c.theirs, nil
 	}
-	return m.repo.Commit(ctx, m.signing, c.theirs+"^{tree}", "Record the work that was squashed or rebased", append([]git.Hash{c.theirs}, c.squashed...)...)
+	parents := append([]git.Hash{c.theirs}, c.squashed...)
+	return m.repo.Commit(ctx, m.signing, c.theirs+"^{tree}", "Merge the work that was squashed or rebased", parents...)
 }
 
 // flipsBelow sorts the flips that tip holds and target does not, newest first:
@@ -90,7 +92,8 @@ func (m merger) flipsBelow(ctx context.Context, tip, target git.Hash) (squashed,
 func implementedOn(ctx context.Context, repo git.Repo, commit git.Hash, flips []Flip) ([]bool, error) {
 	var names []string
 	for _, flip := range flips {
-		names = append(names, string(flip.Document), string(commit)+":"+flip.Path)
+		path := pick.If(flip.OfDesign(), flip.Path, "") // a plan has no status, and may lie outside the repository
+		names = append(names, string(flip.Document), string(commit)+":"+path)
 	}
 	files, err := repo.Objects(ctx, names...)
 	if err != nil {

@@ -22,6 +22,10 @@ func (o opening) name(ctx context.Context) (git.Hash, error) {
 	}
 	run := filepath.Base(cmp.Or(o.Run, time.Now().Format(StampFormat)))
 	o.Branch, o.Worktree = stacked+run+"/"+o.Slug, filepath.Join(checkout.Home(o.Repo), run+"-"+o.Slug)
+	if o.Revision != nil {
+		o.Branch = revising + run + "-" + o.Slug
+		return o.Repo.Tip(ctx, o.Branch)
+	}
 	switch o.Mode {
 	case job.Combined:
 		o.Branch, o.Worktree = stacked+run, filepath.Join(checkout.Home(o.Repo), run+"-combined")

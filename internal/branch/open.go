@@ -16,6 +16,7 @@ import (
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/project"
+	"makegood/internal/push"
 	"makegood/internal/text"
 )
 
@@ -29,8 +30,11 @@ type opening struct {
 
 // Open gives the job its branch and worktree. If it has them, whatever its base has gained is merged in.
 func Open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	if j.InLabels && (!j.Ticket.Claimed || j.Ticket.Phase.Edits()) {
+	switch {
+	case j.InLabels && (!j.Ticket.Claimed || j.Ticket.Phase.Edits()):
 		return openForEdits(ctx, j, settings)
+	case j.Requested: // the agent that makes the change can resolve a conflict too
+		return Sync(ctx, j, settings)
 	}
 	verdict, err := open(ctx, j, settings)
 	if c, ok := errors.AsType[*conflict](err); ok {
@@ -40,21 +44,36 @@ func Open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdi
 	return verdict, err
 }
 
+// Refresh is Open on the integration branch as it is now, for a job that is about to be shipped.
+func Refresh(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
+	tip, _, err := documentNow(ctx, j, settings.Fetch)
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	j.Integration.Commit = tip
+	return Open(ctx, j, settings)
+}
+
 // Sync is Open for a job that was built ahead of its predecessor. A conflict is left to a rework.
 func Sync(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	verdict, err := open(ctx, j, settings)
-	if c, ok := errors.AsType[*conflict](err); ok {
-		j.Base, j.Unmerged = c.theirs, true
-		j.OpenFindings = append(j.OpenFindings, job.Finding{Severity: job.Major, Source: cmp.Or(j.Stage, "merge"), Lines: 20 * len(c.files), Summary: fmt.Sprintf(
-			"The work that this builds on has changed. Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge.", c.theirs, text.List(c.files))})
-		return job.Say(job.Pass, "%v; a rework will resolve it", c), nil
+	c, conflicts := errors.AsType[*conflict](err)
+	if !conflicts {
+		return verdict, err
 	}
-	return verdict, err
+	const resolve = "The work that this builds on has changed. " +
+		"Run `git merge %s`, resolve the conflicts in %s so that both changes hold, and commit the merge."
+	j.Base, j.Unmerged = c.theirs, true
+	j.OpenFindings = append(j.OpenFindings, job.Finding{
+		Severity: job.Major, Source: j.Stage, Lines: 20 * len(c.files), Summary: fmt.Sprintf(resolve, c.theirs, text.List(c.files)),
+	})
+	return job.Say(job.Pass, "%v; a rework will resolve it", c), nil
 }
 
 func open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	if j.After != "" && j.Predecessor.Commit == "" {
-		return job.Say(job.Blocked, "it builds on %s, which is not ready", j.After).Because(job.UpstreamHalted).Then("build that first, or let make run the whole queue"), nil
+		return job.Say(job.Blocked, "it builds on %s, which is not ready", j.After).Because(job.UpstreamHalted).
+			Then("build that first, or let make run the whole queue"), nil
 	}
 	var err error
 	o := opening{j, merger{j.Repo, settings.CommitTimeout.Duration()}, settings, j.Base == ""}
@@ -69,7 +88,8 @@ func open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdi
 func (o opening) here(ctx context.Context) error {
 	current, err := o.Repo.CurrentBranch(ctx)
 	if err != nil || current != o.Integration.Branch {
-		return cmp.Or(err, job.Say(job.Paused, "the checkout is no longer on %s", o.Integration.Branch).Because(job.BranchMissing).Then("git switch %s", text.Quote(o.Integration.Branch)).Err())
+		return cmp.Or(err, job.Say(job.Paused, "the checkout is no longer on %s", o.Integration.Branch).Because(job.BranchMissing).
+			Then("git switch %s", text.Quote(o.Integration.Branch)).Err())
 	}
 	tip, err := o.Repo.Tip(ctx, current)
 	o.Branch, o.Worktree = current, o.Repo.Dir
@@ -91,7 +111,7 @@ func (o opening) here(ctx context.Context) error {
 }
 
 func (o opening) apart(ctx context.Context) error {
-	if o.fresh && o.InGit {
+	if o.fresh && o.InGit && o.Revision == nil {
 		if err := o.takeNewText(ctx); err != nil {
 			return err
 		}
@@ -120,13 +140,39 @@ func (o opening) apart(ctx context.Context) error {
 		return err
 	}
 	checkouts := checkout.New(o.Job, p)
-	if tip, err = o.checkOut(ctx, checkouts, tip, base); err == nil && !o.Unmerged {
-		err = o.mergeIn(ctx, tip, base)
+	if !o.fresh && !o.Built { // before a builder is paid for work that could not be pushed
+		if err := push.CheckNotPurged(ctx, o.Job, base); err != nil {
+			return err
+		}
 	}
-	if err != nil {
+	if err := o.bringLevel(ctx, checkouts, tip, base); err != nil {
 		return err
 	}
-	err = checkouts.Prepare(ctx, o.Repo.At(o.Worktree), o.Head)
+	return o.prepare(ctx, checkouts)
+}
+
+// bringLevel leaves the branch checked out, with its base merged in.
+func (o opening) bringLevel(ctx context.Context, checkouts *checkout.Checkouts, tip, base git.Hash) (err error) {
+	start := base
+	if o.Revision != nil {
+		if start, err = o.reopen(ctx, tip, base); err != nil {
+			return err
+		}
+	}
+	if tip, err = o.checkOut(ctx, checkouts, tip, start); err != nil || o.Unmerged {
+		return err
+	}
+	if o.Revision != nil {
+		if err := advance(ctx, o.Repo, git.Ref{Branch: o.Branch, Commit: start}); err != nil {
+			return err
+		}
+		tip, o.Head = start, start
+	}
+	return o.mergeIn(ctx, tip, base)
+}
+
+func (o opening) prepare(ctx context.Context, checkouts *checkout.Checkouts) error {
+	err := checkouts.Prepare(ctx, o.Repo.At(o.Worktree), o.Head)
 	if failed, ok := errors.AsType[*checkout.SetupError](err); ok {
 		if o.Head != o.Base {
 			return nil // the build broke it; the checks will say so, and a rework can mend it
@@ -142,11 +188,12 @@ func (o opening) apart(ctx context.Context) error {
 // base is the integration branch together with all unmerged work that the job builds on.
 func (o opening) base(ctx context.Context) (base git.Hash, err error) {
 	base = o.Base
-	for _, ref := range slices.Concat([]git.Ref{o.Predecessor}, o.Onto, []git.Ref{o.Integration}) {
+	for _, ref := range slices.Concat([]git.Ref{o.Predecessor, o.From}, o.Onto, []git.Ref{o.Integration}) {
 		if ref.Commit != "" && !o.Unmerged {
 			base, err = o.merge(ctx, base, ref.Commit, "Merge "+ref.Branch+" into the base of "+o.Slug)
 			if c, ok := errors.AsType[*conflict](err); ok { // no merge on the job's own branch would mend this
-				return "", job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).Then("merge the work that it builds on into %s first", o.Integration.Branch).Err()
+				return "", job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).
+					Then("merge the work that it builds on into %s first", o.Integration.Branch).Err()
 			}
 			if err != nil {
 				return "", err

@@ -12,12 +12,12 @@ import (
 	"makegood/internal/text"
 )
 
-// Restack repairs a built branch whose predecessor has been merged. It merges
-// the integration branch in rather than rebase, so nothing judged is rewritten
+// Restack repairs a built branch whose predecessor has been merged or revised. It
+// merges rather than rebase, so nothing judged is rewritten
 // and nothing is pushed by force.
 func Restack(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 	m := merger{j.Repo, settings.CommitTimeout.Duration()}
-	tip, err := newestTip(ctx, j)
+	tip, err := newestTip(ctx, j.Repo, j.Branch)
 	if err != nil {
 		return job.Verdict{}, err
 	}
@@ -26,7 +26,7 @@ func Restack(ctx context.Context, j *job.Job, settings *config.Settings) (job.Ve
 		return job.Verdict{}, err
 	}
 	if slices.ContainsFunc(open, func(f Flip) bool { return f.Branch == j.Below() }) || j.Below() == "" {
-		return job.Say(job.Skip, "it is still based on %s", cmp.Or(j.Below(), j.Integration.Branch)), nil
+		return m.followRevision(ctx, j, tip)
 	}
 	was := j.Below()
 	j.Onto, j.Head = nil, tip
@@ -45,16 +45,37 @@ func Restack(ctx context.Context, j *job.Job, settings *config.Settings) (job.Ve
 	}
 	if c, ok := errors.AsType[*conflict](err); ok {
 		j.Head = tip
-		theirs, err := m.byHand(ctx, c)
-		return job.Say(job.Blocked, "%v", c).Because(job.IntegrationConflict).
-			Then("git switch %s && git merge %s, resolve it, commit and restack again", text.Quote(j.Branch), theirs.Short()), err
+		return m.leaveToUser(ctx, j, c)
 	}
 	return job.Say(job.Pass, "%s is merged, so it now stands on %s", was, cmp.Or(j.Below(), j.Integration.Branch)), err
 }
 
+// followRevision merges in the branch below, if that has been revised.
+func (m merger) followRevision(ctx context.Context, j *job.Job, tip git.Hash) (job.Verdict, error) {
+	revised, err := judgedTip(ctx, j.Repo, j.Below(), tip)
+	if err != nil || revised == "" {
+		return job.Say(job.Skip, "it is still based on %s", cmp.Or(j.Below(), j.Integration.Branch)), err
+	}
+	merged, err := m.merge(ctx, tip, revised, "Merge the revision of "+j.Below())
+	if c, ok := errors.AsType[*conflict](err); ok {
+		return m.leaveToUser(ctx, j, c)
+	}
+	if err != nil {
+		return job.Verdict{}, err
+	}
+	j.Head = merged
+	return job.Say(job.Pass, "merged in the revision of %s", j.Below()), advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: merged})
+}
+
+func (m merger) leaveToUser(ctx context.Context, j *job.Job, c *conflict) (job.Verdict, error) {
+	theirs, err := m.byHand(ctx, c)
+	return job.Say(job.Blocked, "%v", c).Because(job.IntegrationConflict).
+		Then("git switch %s && git merge %s, resolve it, commit and restack again", text.Quote(j.Branch), theirs.Short()), err
+}
+
 // newestTip is the branch here or on origin, whichever holds the other.
-func newestTip(ctx context.Context, j *job.Job) (git.Hash, error) {
-	copies, err := j.Repo.Objects(ctx, local+j.Branch, remote+j.Branch)
+func newestTip(ctx context.Context, repo git.Repo, name string) (git.Hash, error) {
+	copies, err := repo.Objects(ctx, local+name, remote+name)
 	if err != nil {
 		return "", err
 	}
@@ -62,12 +83,12 @@ func newestTip(ctx context.Context, j *job.Job) (git.Hash, error) {
 	if here == "" || there == "" {
 		return cmp.Or(here, there), nil
 	}
-	switch common, err := j.Repo.MergeBase(ctx, here, there); {
+	switch common, err := repo.MergeBase(ctx, here, there); {
 	case err != nil || common == there:
 		return here, err
 	case common == here:
 		return there, nil
 	}
-	return "", job.Say(job.Blocked, "%s here and on origin have each gained commits", j.Branch).Because(job.BranchDiverged).
-		Then("git switch %s && git pull --no-rebase origin %[1]s", text.Quote(j.Branch)).Err()
+	return "", job.Say(job.Blocked, "%s here and on origin have each gained commits", name).Because(job.BranchDiverged).
+		Then("git switch %s && git pull --no-rebase origin %[1]s", text.Quote(name)).Err()
 }

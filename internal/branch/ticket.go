@@ -29,7 +29,8 @@ func (o opening) ownTicketBranch(ctx context.Context) (tip, pushed git.Hash, err
 	}
 	for _, w := range worktrees {
 		if w.Branch == o.Branch && w.Dir != o.Worktree {
-			return "", "", job.Say(job.Paused, "%s is checked out in %s", o.Branch, w.Dir).Because(job.Transient).Then("switch to another branch there").Err()
+			return "", "", job.Say(job.Paused, "%s is checked out in %s", o.Branch, w.Dir).Because(job.Transient).
+				Then("switch to another branch there").Err()
 		}
 	}
 	if pushed != "" {
@@ -38,7 +39,8 @@ func (o opening) ownTicketBranch(ctx context.Context) (tip, pushed git.Hash, err
 	public := cmp.Or(o.Ticket.Pushed, o.Integration.Commit)
 	if tip != "" {
 		if known, err := o.Repo.Contains(ctx, public, tip); err != nil || !known {
-			return "", "", cmp.Or(err, job.Say(job.Blocked, "your own branch %s has commits that were never pushed", o.Branch).Then("push, rename or delete it").Err())
+			return "", "", cmp.Or(err, job.Say(job.Blocked, "your own branch %s has commits that were never pushed", o.Branch).
+				Then("push, rename or delete it").Err())
 		}
 	}
 	return tip, tip, o.Repo.SetRef(ctx, PushedRef(o.Branch), public)

@@ -40,6 +40,7 @@ const (
 	ProtocolError      Cause = "protocol-error"
 	SecretCommitted    Cause = "secret-committed"
 	UpstreamHalted     Cause = "upstream-halted"
+	ChecksFailed       Cause = "checks-failed"
 	PublishFailed      Cause = "publish-failed"
 	UncleanExit        Cause = "unclean-exit"
 )

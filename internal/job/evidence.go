@@ -65,7 +65,7 @@ func (e Evidence) Run() string {
 }
 
 func (e Evidence) String() string {
-	parts := []string{"Not so: " + e.Claim, e.Run(), e.Output, e.Diff}
+	parts := []string{"This should hold, and does not: " + e.Claim, e.Run(), e.Output, e.Diff}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }
 

@@ -46,5 +46,6 @@ const (
 	Pinned    CoverageStatus = "pinned"
 	Proposed  CoverageStatus = "proposed"
 	NoSurface CoverageStatus = "justified-no-surface"
+	TaskBuilt CoverageStatus = "built" // of a plan's task
 	Gap       CoverageStatus = "unverified-gap"
 )

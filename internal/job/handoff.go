@@ -25,9 +25,10 @@ func (w *Handoff) Keep(stage Stage, report string) {
 
 // Commit is one that the runner made.
 type Commit struct {
-	Stage  Stage    `json:"stage"`
-	Commit git.Hash `json:"commit"`
-	Files  []string `json:"changed_files"`
+	Stage   Stage    `json:"stage"`
+	Commit  git.Hash `json:"commit"`
+	Files   []string `json:"changed_files"`
+	Summary string   `json:"summary,omitempty"` // in the agent's own words
 }
 
 // Answer is the user's word on a question.

@@ -1,6 +1,10 @@
 package job
 
-import "makegood/internal/git"
+import (
+	"fmt"
+
+	"makegood/internal/git"
+)
 
 // Place says where a job is built.
 type Place struct {
@@ -14,6 +18,9 @@ type Place struct {
 	Predecessor git.Ref   `json:"predecessor,omitzero"`       // its work, once that is ready to build on
 	Onto        []git.Ref `json:"onto,omitempty"`             // unmerged builds of earlier runs to build on
 	Tracked     bool      `json:"document_tracked,omitempty"` // the document was queued from the integration branch
+	From        git.Ref   `json:"starts_from,omitzero"`       // the user's own work, if that is ahead of the integration branch
+	Revision    *Revision `json:"revision,omitempty"`
+	Slice       int       `json:"slice,omitempty"` // the one that is being built, counting from 1
 	Branch      string    `json:"branch,omitempty"`
 	Worktree    string    `json:"worktree,omitempty"`
 	Base        git.Hash  `json:"base,omitempty"`
@@ -52,9 +59,31 @@ const (
 // Below is the branch that the job's own is stacked on, or "" if that is the integration branch.
 func (p Place) Below() string {
 	for _, ref := range append([]git.Ref{p.Predecessor}, p.Onto...) {
-		if ref.Branch != "" && ref.Branch != p.Branch {
+		if ref.Branch != "" && ref.Branch != p.Delivers() {
 			return ref.Branch
 		}
 	}
 	return ""
+}
+
+// Revision says that a job goes on from a built branch. It works on a branch of its own, which the built one follows at the flip.
+type Revision struct {
+	Of       git.Ref   `json:"of"`                 // the built branch, and its flip
+	Requests []Finding `json:"requests,omitempty"` // what people want changed
+}
+
+// Sliced gives a stage the number of the slice that it builds, from the second on.
+func (p Place) Sliced(stage Stage) Stage {
+	if p.Slice > 1 {
+		return Stage(fmt.Sprint(stage, "-", p.Slice))
+	}
+	return stage
+}
+
+// Delivers is the branch that gets the job's flip.
+func (p Place) Delivers() string {
+	if p.Revision != nil {
+		return p.Revision.Of.Branch
+	}
+	return p.Branch
 }

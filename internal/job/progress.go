@@ -10,10 +10,11 @@ type Progress struct {
 	Blocks       []Block   `json:"step_block_log,omitempty"`
 	Announced    *Step     `json:"announced,omitempty"` // steps that the builder finished and nobody has judged
 	Waivers      []Waiver  `json:"waivers,omitempty"`
-	Authors      []string  `json:"authors,omitempty"`  // models that wrote the code, as the client named them
-	OpenFindings []Finding `json:"owed,omitempty"`     // halting findings that no gate will raise again
-	Fixed        []Finding `json:"fixed,omitempty"`    // what reworks were told to fix since the last review
-	Unmerged     bool      `json:"unmerged,omitempty"` // the base conflicts with the branch, which a rework must resolve
+	Authors      []string  `json:"authors,omitempty"`   // models that wrote the code, as the client named them
+	OpenFindings []Finding `json:"owed,omitempty"`      // halting findings that no gate will raise again
+	Fixed        []Finding `json:"fixed,omitempty"`     // what reworks were told to fix since the last review
+	Unmerged     bool      `json:"unmerged,omitempty"`  // the base conflicts with the branch, which a rework must resolve
+	Requested    bool      `json:"requested,omitempty"` // the open findings are a revision's requests, which come before any gate
 	Lessons      []Lesson  `json:"lessons,omitempty"`
 	LastReview   *Verdict  `json:"last_review,omitempty"`
 }

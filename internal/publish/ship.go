@@ -14,7 +14,6 @@ import (
 
 // Why a pull request was not shipped.
 const (
-	ChecksFailed  job.Cause = "checks-failed"
 	ChecksPending job.Cause = "checks-pending"
 	ChecksMissing job.Cause = "checks-missing"
 	MergeRejected job.Cause = "merge-rejected"
@@ -62,6 +61,9 @@ func (s *shipment) deliver(ctx context.Context) (verdict job.Verdict, err error)
 		return verdict, err
 	}
 	if s.pull.State != github.Merged {
+		if err := s.checkCurrent(ctx); err != nil {
+			return verdict, err
+		}
 		if err := s.merge(ctx); err != nil {
 			return verdict, err
 		}
@@ -109,7 +111,7 @@ func (s *shipment) await(ctx context.Context) (job.Verdict, error) {
 		}
 		switch {
 		case verdict.Status == job.Fail:
-			return verdict.Because(ChecksFailed).Then("read them at %s/checks", s.pull.URL), nil
+			return verdict.Because(job.ChecksFailed).Then("read them at %s/checks", s.pull.URL), nil
 		case verdict.Status == job.Blocked:
 			return verdict.Because(ChecksMissing).Then("run them again at %s/checks, and ship again", s.pull.URL), nil
 		case verdict.Status == job.Pass && (late || verdict.Reason == before), verdict.Status == job.Skip && late && s.ShipAllowNoCI:
@@ -145,4 +147,24 @@ func (s *shipment) standing(ctx context.Context) (verdict job.Verdict, settled b
 			Then("review the difference; only a person merges that"), true
 	}
 	return verdict, false
+}
+
+// checkCurrent refuses a flip that lacks what the integration branch has gained: nobody has judged the two together.
+func (s *shipment) checkCurrent(ctx context.Context) error {
+	repo, target := s.job.Repo, s.job.Integration.Branch
+	if s.job.InGit { // no recipe ships these, so the user has chosen to by hand
+		return nil
+	}
+	if err := repo.Fetch(ctx, target+"*"); err != nil {
+		return err
+	}
+	tip, err := repo.Resolve(ctx, "refs/remotes/origin/"+target)
+	if err != nil {
+		return err
+	}
+	if current, err := repo.Contains(ctx, s.flip, tip); err != nil || current {
+		return err
+	}
+	return job.Say(job.Paused, "%s has moved since %s was judged", target, s.flip.Short()).
+		Then("a resume merges it in, judges that and ships it").Err()
 }

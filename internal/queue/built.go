@@ -18,7 +18,7 @@ func (q *Queue) findBuilt(ctx context.Context) error {
 	if q.Mode == job.Here {
 		return nil
 	}
-	flips, err := q.unmergedFlips(ctx)
+	flips, err := unmergedFlips(ctx, q.Integration)
 	if err != nil || len(flips) == 0 {
 		return err
 	}
@@ -31,25 +31,40 @@ func (q *Queue) findBuilt(ctx context.Context) error {
 		byPath[flip.Path] = append(byPath[flip.Path], flip)
 	}
 	for _, e := range q.Entries {
-		for _, flip := range byPath[e.Path] {
-			if err == nil && e.Built == nil && !e.Status.Finished() && q.isBuildOf(ctx, flip, e) {
-				if e.Built = &flip; tips[flip.Branch] == "" { // it was renamed, or lives on below a later one
-					if refs, err = q.Repo.BranchesContaining(ctx, flip.Commit); len(refs) > 0 {
-						e.Built.Branch = refs[0].Branch()
-					}
-				}
-				if err == nil {
-					e.tip, err = q.restacked(ctx, e.Built.Ref, tips[e.Built.Branch])
-					e.outrun = e.tip.Commit != tips[e.Built.Branch]
-				}
-			}
+		if builds := byPath[e.Path]; err == nil && len(builds) > 0 && !e.Status.Finished() {
+			err = q.matchBuild(ctx, e, builds, tips)
 		}
 	}
 	return err
 }
 
-func (q *Queue) unmergedFlips(ctx context.Context) ([]branch.Flip, error) {
-	return branch.Flips(ctx, q.Repo, q.Commit, "--branches", "--remotes=origin")
+// matchBuild takes the newest build of the document's text. Failing that, the newest of another text can be revised.
+func (q *Queue) matchBuild(ctx context.Context, e *Entry, builds []branch.Flip, tips map[string]git.Hash) (err error) {
+	at := slices.IndexFunc(builds, func(flip branch.Flip) bool { return q.isBuildOf(ctx, flip, e) })
+	// A later flip on the same branch has revised that one away.
+	if at < 0 || slices.ContainsFunc(builds[:at], func(later branch.Flip) bool { return later.Branch == builds[at].Branch }) {
+		if tips[builds[0].Branch] != "" {
+			e.Stale = &builds[0]
+		}
+		return nil
+	}
+	e.Built = &builds[at]
+	if tips[e.Built.Branch] == "" { // it was renamed, or lives on below a later one
+		holders, err := q.Repo.BranchesContaining(ctx, e.Built.Commit)
+		if err != nil {
+			return err
+		}
+		if len(holders) > 0 {
+			e.Built.Branch = holders[0].Branch()
+		}
+	}
+	e.tip, err = q.restacked(ctx, e.Built.Ref, tips[e.Built.Branch])
+	e.outrun = e.tip.Commit != tips[e.Built.Branch]
+	return err
+}
+
+func unmergedFlips(ctx context.Context, on branch.Integration) ([]branch.Flip, error) {
+	return branch.Flips(ctx, on.Repo, on.Commit, "--branches", "--remotes=origin")
 }
 
 func (q *Queue) isBuildOf(ctx context.Context, flip branch.Flip, e *Entry) bool {
@@ -81,7 +96,7 @@ func (q *Queue) restacked(ctx context.Context, flip git.Ref, tip git.Hash) (git.
 // Stacked returns a job for each unmerged branch that was built on top of another.
 func Stacked(ctx context.Context, integration branch.Integration) (jobs []*job.Job, err error) {
 	q := &Queue{Integration: integration}
-	flips, err := q.unmergedFlips(ctx)
+	flips, err := unmergedFlips(ctx, integration)
 	if err != nil || !slices.ContainsFunc(flips, func(f branch.Flip) bool { return f.Below != "" }) {
 		return nil, err
 	}

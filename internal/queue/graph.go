@@ -41,5 +41,15 @@ func Graph(jobs []*job.Job) (string, error) {
 	list("stacked", func(j *job.Job) bool { return j.After != "" })
 	list("unbuilt", func(j *job.Job) bool { return !j.Built })
 	list("unflipped", func(j *job.Job) bool { return j.Flip == "" })
+	list("revised", func(j *job.Job) bool { return j.Revision != nil })
+	for _, j := range jobs {
+		if len(j.Slices) > 1 {
+			fmt.Fprintf(&out, "slices.%s :=", j.Slug)
+			for n := range len(j.Slices) - 1 {
+				fmt.Fprintf(&out, " %d,%d", n+1, n+2)
+			}
+			out.WriteString("\n")
+		}
+	}
 	return out.String() + "edges = " + strings.Join(edges, " \\\n\t") + "\n", nil
 }

@@ -45,7 +45,9 @@ func (q *Queue) Jobs() (jobs []*job.Job, err error) {
 		}
 		j := q.job(e)
 		j.After, j.Onto = last.slug, last.built
-		jobs, ends[chains[i]], slugs[strings.ToLower(e.Slug)] = append(jobs, j), end{slug: e.Slug}, e.Path
+		jobs = append(jobs, j)
+		ends[chains[i]] = end{slug: e.Slug}
+		slugs[strings.ToLower(e.Slug)] = e.Path
 	}
 	return jobs, nil
 }
@@ -59,7 +61,8 @@ func (q *Queue) dependencies() (map[*Entry][]*Entry, error) {
 	for _, e := range q.Entries {
 		for _, number := range e.DependsOn {
 			if e.Queued && len(byNumber[number]) == 0 {
-				return nil, fault.Input("correct its `Depends on:` line, or merge that document first", "%s: it depends on TDD %s, which is not on %s", e.DependsAt(), number, q.Branch)
+				return nil, fault.Input("correct its `Depends on:` line, or merge that document first",
+					"%s: it depends on TDD %s, which is not on %s", e.DependsAt(), number, q.Branch)
 			}
 			for _, needed := range byNumber[number] {
 				switch {
@@ -112,7 +115,8 @@ func (q *Queue) order(needs map[*Entry][]*Entry) (order []*Entry, err error) {
 				path = append(path, e.Slug)
 			}
 			cycle := slices.Concat(path[slices.Index(path, e.Slug):], []string{e.Slug})
-			return nil, fault.Input("take one of those `Depends on:` lines out", "%s: the documents depend on each other in a cycle: %s", e.DependsAt(), strings.Join(cycle, " -> "))
+			return nil, fault.Input("take one of those `Depends on:` lines out",
+				"%s: the documents depend on each other in a cycle: %s", e.DependsAt(), strings.Join(cycle, " -> "))
 		}
 		involved[left[at]] = false
 		order, left = append(order, left[at]), slices.Delete(left, at, at+1)

@@ -4,12 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"makegood/internal/branch"
 	"makegood/internal/doc"
@@ -17,8 +12,6 @@ import (
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
-	"makegood/internal/project"
-	"makegood/internal/text"
 )
 
 // PlanRequest is a plan to carry out, as it is on disk now.
@@ -32,140 +25,134 @@ type PlanRequest struct {
 	Rebuild      bool
 }
 
+// planning is one request on its way to jobs.
+type planning struct {
+	branch.Integration
+	PlanRequest
+	here    bool
+	flips   []branch.Flip
+	jobs    []*job.Job
+	remarks []string
+	passed  *job.Job // the last phase that has passed on an unmerged branch
+	built   branch.Flip
+}
+
 // Plan returns a job for a plan, or for each phase of one that is still to do.
 func Plan(ctx context.Context, on branch.Integration, here bool, request PlanRequest) (jobs []*job.Job, remarks []string, err error) {
-	files, background, err := locatePlan(request)
-	if err != nil {
+	p := &planning{Integration: on, PlanRequest: request, here: here}
+	if err := p.read(ctx); err != nil {
 		return nil, nil, err
 	}
-	if request.StartPhase < 0 || request.StartPhase > len(files) {
-		return nil, nil, fault.Input(fmt.Sprintf("choose from 1 to %d", len(files)), "there is no phase %d", request.StartPhase)
+	ships := *cmp.Or(request.Ship, &on.ShipAfter)
+	switch {
+	case len(p.jobs) == 0 && ships && p.passed != nil:
+		p.jobs = []*job.Job{p.passed}
+		err = goOnFrom(ctx, p.passed, p.built, nil)
+	case len(p.jobs) == 0:
+		return nil, append(p.remarks, "nothing to do; REBUILD=1 builds it again"), nil
+	default:
+		p.remarks, err = startFromCheckout(ctx, p.jobs[0], p.remarks)
 	}
-	options := job.Options{Making: job.MakingOf("plan"), SkipRefactor: request.SkipRefactor}
-	for _, file := range background {
-		raw, err := readSmall(file)
-		if err != nil {
-			return nil, nil, err
+	p.jobs[len(p.jobs)-1].Ship = ships
+	return p.jobs, p.remarks, cmp.Or(err, checkShipping(p.jobs[0], ships))
+}
+
+func checkShipping(first *job.Job, ships bool) error {
+	switch {
+	case ships && first.Mode == job.Here:
+		return fault.Input("add SHIP=0, or build in a worktree", "a plan that is built in your checkout has no branch of its own to ship")
+	case ships && first.From.Commit != "":
+		return fault.Input("add SHIP=0, or get those commits into "+first.Integration.Branch+" first",
+			"shipping would carry your own commits on %s, which no gate has judged", first.From.Branch)
+	}
+	return nil
+}
+
+func (p *planning) read(ctx context.Context) error {
+	files, background, err := locatePlan(p.PlanRequest)
+	if err != nil {
+		return err
+	}
+	if p.StartPhase < 0 || p.StartPhase > len(files) {
+		return fault.Input(fmt.Sprintf("choose from 1 to %d", len(files)), "there is no phase %d", p.StartPhase)
+	}
+	options := job.Options{Making: job.MakingOf("plan"), SkipRefactor: p.SkipRefactor}
+	if options.Context, err = attach(p.Repo, background); err != nil {
+		return err
+	}
+	if !p.here { // the checkout lacks what passed on another branch
+		if p.flips, err = unmergedFlips(ctx, p.Integration); err != nil {
+			return err
 		}
-		options.Context = append(options.Context, job.Attachment{Path: on.Repo.Relative(file), Text: text.Decode(raw)})
 	}
-	var flips []branch.Flip
-	if !here { // the checkout lacks what passed on another branch
-		if flips, err = branch.Flips(ctx, on.Repo, on.Commit, "--branches", "--remotes=origin"); err != nil {
-			return nil, nil, err
-		}
-	}
-	var onto []git.Ref
 	for i, file := range files {
-		j, err := planJob(ctx, on, file, options, request.Packages)
+		j, err := planJob(ctx, p.Integration, file, options, p.PlanRequest.Packages)
 		if err != nil {
-			return nil, nil, err
-		}
-		if len(jobs) > 0 && j.Status.Finished() && !request.Rebuild {
-			remarks = append(remarks, j.Slug+": "+allTicked)
-			continue
-		}
-		if len(jobs) == 0 { // once one phase is to be built, what passed after it counts for nothing
-			built, why, err := passed(ctx, on, j.Document, flips)
-			if err != nil {
-				return nil, nil, err
-			}
-			if i+1 < request.StartPhase || request.StartPhase == 0 && !request.Rebuild && why != "" {
-				if remarks = append(remarks, j.Slug+": "+cmp.Or(why, "taken as passed")); built.Commit != "" {
-					onto = []git.Ref{built}
-				}
-				continue
-			}
-			j.Onto = onto
-		} else {
-			j.After = jobs[len(jobs)-1].Slug
-		}
-		if slices.ContainsFunc(jobs, func(other *job.Job) bool { return other.Slug == j.Slug }) {
-			j.Slug += fmt.Sprint("-", i+1)
+			return err
 		}
 		j.Mode = pick.If(len(files) > 1, job.Combined, job.Sequential)
-		jobs = append(jobs, placed(j, on, here))
+		if err := p.add(ctx, placed(j, p.Integration, p.here), i+1); err != nil {
+			return err
+		}
 	}
-	if len(jobs) == 0 {
-		return nil, append(remarks, "nothing to do; REBUILD=1 builds it again"), nil
+	return nil
+}
+
+// add queues a phase, unless it has passed. Once one phase is to be built, what passed after it counts for nothing.
+func (p *planning) add(ctx context.Context, j *job.Job, phase int) error {
+	if len(p.jobs) > 0 {
+		if j.Status.Finished() && !p.Rebuild {
+			p.remarks = append(p.remarks, j.Slug+": "+allTicked)
+			return nil
+		}
+		j.After = p.jobs[len(p.jobs)-1].Slug
+		if slices.ContainsFunc(p.jobs, func(other *job.Job) bool { return other.Slug == j.Slug }) {
+			j.Slug += fmt.Sprint("-", phase)
+		}
+		p.jobs = append(p.jobs, j)
+		return nil
 	}
-	if jobs[len(jobs)-1].Ship = *cmp.Or(request.Ship, &on.ShipAfter); here && jobs[len(jobs)-1].Ship {
-		return nil, nil, fault.Input("add SHIP=0, or build in a worktree", "a plan that is built in your checkout has no branch of its own to ship")
+	built, why, err := passed(ctx, p.Integration, j.Document, p.flips)
+	if phase < p.StartPhase || p.StartPhase == 0 && !p.Rebuild && why != "" {
+		p.remarks = append(p.remarks, j.Slug+": "+cmp.Or(why, "taken as passed"))
+		if built.Commit != "" {
+			p.passed, p.built = j, built
+		}
+		return err
 	}
-	return jobs, remarks, nil
+	if p.passed != nil {
+		j.Onto = []git.Ref{p.built.Ref}
+	}
+	p.jobs = []*job.Job{j}
+	return err
 }
 
 func placed(j *job.Job, on branch.Integration, here bool) *job.Job {
-	if j.Repo, j.Integration, j.Pace = on.Repo, on.Ref, job.Lockstep; here {
+	j.Repo, j.Integration, j.Pace = on.Repo, on.Ref, job.Lockstep
+	if here {
 		j.Mode = job.Here
 	}
 	return j
 }
 
-func readSmall(file string) ([]byte, error) {
-	info, err := os.Stat(file)
-	if err != nil || info.IsDir() {
-		return nil, fault.Input("check the path", "%s: no such file", file)
+// startFromCheckout builds on the commit that the user has checked out, if the integration branch lacks it. The first remark says so.
+func startFromCheckout(ctx context.Context, j *job.Job, remarks []string) ([]string, error) {
+	head, err := j.Repo.Resolve(ctx, "HEAD")
+	if err != nil || head == "" || j.Mode == job.Here {
+		return remarks, err
 	}
-	if info.Size() > doc.MaxBytes {
-		return nil, fault.Input("split it into smaller documents", "%s is larger than %d MiB", file, doc.MaxBytes>>20)
-	}
-	return os.ReadFile(file)
-}
-
-// locatePlan returns the files to build, in order, and those that are only background.
-func locatePlan(request PlanRequest) (files, background []string, err error) {
-	plan, dir := request.Path, filepath.Dir(request.Path)
-	if info, err := os.Stat(plan); err == nil && info.IsDir() {
-		dir = plan
-	}
-	// Beside a plan with a name of its own lie other plans, not its specifications.
-	if generic, _ := doc.PlanFiles([]string{filepath.Base(plan)}); dir == plan || generic != "" && dir != "." {
-		names := markdownIn(dir)
-		main, siblings := doc.PlanFiles(names)
-		if dir == plan {
-			if plan = filepath.Join(dir, main); main == "" {
-				return nil, nil, fault.Input("name the plan's file", "%s holds no overview.md, tasks.md or plan.md", dir)
-			}
-		}
-		for _, name := range append(siblings, main) {
-			if file := filepath.Join(dir, name); file != filepath.Clean(plan) && name != "" {
-				background = append(background, file)
-			}
+	for _, below := range append([]git.Ref{j.Integration}, j.Onto...) {
+		if held, err := j.Repo.Contains(ctx, below.Commit, head); err != nil || held {
+			return remarks, err
 		}
 	}
-	if request.Overview != "" {
-		background = append([]string{request.Overview}, slices.DeleteFunc(background, func(file string) bool { return file == filepath.Clean(request.Overview) })...)
+	name, err := j.Repo.CurrentBranch(ctx)
+	j.From = git.Ref{Branch: cmp.Or(name, head.Short()), Commit: head}
+	remark := fmt.Sprintf("starting from your %s at %s, which is ahead of %s", j.From.Branch, head.Short(), j.Integration.Branch)
+	if name == j.Integration.Branch {
+		remark += " on origin"
 	}
-	if !strings.EqualFold(filepath.Base(plan), "overview.md") {
-		return []string{plan}, background, nil
-	}
-	raw, err := readSmall(plan)
-	if err != nil {
-		return nil, nil, err
-	}
-	phases, err := doc.Phases(plan, raw)
-	for _, phase := range phases {
-		files = append(files, filepath.Join(dir, phase))
-	}
-	return files, append([]string{plan}, slices.DeleteFunc(background, func(file string) bool { return slices.Contains(files, file) })...), err
-}
-
-// A plan's folder is small; one that is not is a repository's root, or the wrong folder.
-func markdownIn(dir string) (names []string) {
-	const most = 200
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || len(names) > most:
-			return fs.SkipAll
-		case entry.IsDir() && (strings.Count(name, "/") > 1 || entry.Name() == "node_modules" || name != "." && entry.Name()[0] == '.'):
-			return fs.SkipDir
-		case strings.EqualFold(path.Ext(name), ".md"):
-			names = append(names, name)
-		}
-		return nil
-	})
-	return names
+	return append([]string{remark}, remarks...), err
 }
 
 func planJob(ctx context.Context, on branch.Integration, file string, options job.Options, packages []string) (*job.Job, error) {
@@ -177,49 +164,16 @@ func planJob(ctx context.Context, on branch.Integration, file string, options jo
 	if j.Document, err = doc.ParsePlan(on.Repo.Relative(file), raw); err != nil {
 		return nil, err
 	}
+	if cuts := j.Cut(); len(cuts) > 1 {
+		j.Slices = cuts
+	}
 	return j, scopePackages(ctx, on, j, packages)
-}
-
-// scopePackages takes the packages from the request, else the plan's front matter, else the paths that it names.
-func scopePackages(ctx context.Context, on branch.Integration, j *job.Job, asked []string) error {
-	if on.PackageTest == "" {
-		if len(asked) > 0 {
-			return fault.Input(`set package-test in makegood.toml, such as "npm test -w packages/{package}"`, "packages were named, but nothing says how to test one")
-		}
-		return nil
-	}
-	tree, err := on.Repo.Tree(ctx, on.Commit, on.PackagesDir)
-	var known, mentioned []string
-	for file := range tree {
-		if name := project.PackageOf(on.Packages, file); name != "" && !slices.Contains(known, name) {
-			known = append(known, name)
-		}
-	}
-	for _, file := range j.Touched {
-		if name := project.PackageOf(on.Packages, file); name != "" && !slices.Contains(mentioned, name) {
-			mentioned = append(mentioned, name)
-		}
-	}
-	switch {
-	case len(asked) > 0:
-		j.PackageScope, j.ScopeSource = asked, "PACKAGES"
-	case len(j.Packages) > 0:
-		j.PackageScope, j.ScopeSource = j.Packages, "front matter"
-	default:
-		j.PackageScope, j.ScopeSource = mentioned, "the files of the plan and the change"
-	}
-	for _, name := range j.PackageScope {
-		if !slices.Contains(known, name) && !slices.Contains(mentioned, name) {
-			return fault.Input("did you mean "+text.Nearest(name, known)+"?", "%s names the package %q, which is not in %s", j.ScopeSource, name, on.PackagesDir)
-		}
-	}
-	return err
 }
 
 const allTicked = "all of its tasks are ticked"
 
 // passed says why a plan needs no building, and where it is if that is an unmerged branch.
-func passed(ctx context.Context, on branch.Integration, d doc.Document, flips []branch.Flip) (built git.Ref, why string, err error) {
+func passed(ctx context.Context, on branch.Integration, d doc.Document, flips []branch.Flip) (built branch.Flip, why string, err error) {
 	if d.Status.Finished() {
 		return built, allTicked, nil
 	}
@@ -227,7 +181,7 @@ func passed(ctx context.Context, on branch.Integration, d doc.Document, flips []
 		return built, "it has passed, and is on " + on.Branch, err
 	}
 	if at := slices.IndexFunc(flips, func(f branch.Flip) bool { return f.Path == d.Path && f.Document == branch.SnapshotOf(d) }); at >= 0 {
-		return flips[at].Ref, "it has passed on " + flips[at].Branch, nil
+		return flips[at], "it has passed on " + flips[at].Branch, nil
 	}
 	return built, "", nil
 }

@@ -37,6 +37,7 @@ type Entry struct {
 	doc.Document
 	Queued bool
 	Built  *branch.Flip // on an unmerged branch
+	Stale  *branch.Flip // a build of an earlier text, which the job goes on from
 	Why    string       // it is left out, or needs a remark
 
 	blob   git.Hash
@@ -70,7 +71,7 @@ func Read(ctx context.Context, integration branch.Integration, request Request) 
 	}
 	var unreadable []error
 	for _, e := range q.Entries {
-		if err := q.settle(e); err != nil {
+		if err := q.decide(e); err != nil {
 			unreadable = append(unreadable, err)
 		}
 	}
@@ -108,7 +109,8 @@ func (e *Entry) peek(file git.Object) {
 	name := e.Path
 	e.blob, e.raw = file.Hash, file.Data
 	e.Document, e.err = doc.Peek(name, file.Data)
-	if e.Path, e.Slug = name, doc.Slug(name); e.link {
+	e.Path, e.Slug = name, doc.Slug(name)
+	if e.link {
 		e.err = fault.Input("commit the document itself there", "%s is a link", name)
 	}
 }
@@ -140,7 +142,8 @@ func (q *Queue) ask(ctx context.Context, typed string) error {
 		q.Entries, at = append(q.Entries, e), len(q.Entries)
 	}
 	e := q.Entries[at]
-	if e.Queued = true; missing == nil && text.Decode(theirs) != text.Decode(e.raw) {
+	e.Queued = true
+	if missing == nil && text.Decode(theirs) != text.Decode(e.raw) {
 		e.Why = "your copy differs from the one on " + q.Branch + ", which is the one that is built"
 	}
 	return nil
@@ -160,8 +163,8 @@ func (q *Queue) mistyped(typed, file string) error {
 
 var template = text.Pattern(`(?i)^(?:0+[_-])?(?:tdd[_-])?template$`)
 
-// settle decides whether a document is queued, and reads it in full if anything will build it or build on it.
-func (q *Queue) settle(e *Entry) (err error) {
+// decide says whether a document is queued, and reads it in full if anything will build it or build on it.
+func (q *Queue) decide(e *Entry) (err error) {
 	named := e.Queued
 	wanted := named || len(q.Paths) == 0
 	switch {
@@ -174,7 +177,8 @@ func (q *Queue) settle(e *Entry) (err error) {
 	case e.err != nil:
 		e.Why = e.err.Error()
 	case named && e.Status.Finished() && !q.Rebuild:
-		if e.Queued, e.Why = false, fmt.Sprintf("it is already %s on %s; REBUILD=1 builds it again", e.Status, q.Branch); e.Status != doc.Implemented {
+		e.Queued, e.Why = false, fmt.Sprintf("it is already %s on %s; REBUILD=1 builds it again", e.Status, q.Branch)
+		if e.Status != doc.Implemented {
 			return fault.Input("build the document that replaced it, or add REBUILD=1", "%s is %s", e.Path, e.Status)
 		}
 	case !named && !e.Status.Buildable():
@@ -182,7 +186,7 @@ func (q *Queue) settle(e *Entry) (err error) {
 	case e.Built != nil && (!q.Rebuild || !wanted):
 		e.Queued, e.Why = false, "it is already built on "+e.Built.Branch+", which awaits a merge; REBUILD=1 builds it again"
 		if e.outrun {
-			e.Why += ". Its proof covers the branch only up to " + e.Built.Commit.Short()
+			e.Why += ". Its proof covers the branch only up to " + e.Built.Commit.Short() + "; implement-revise judges the rest"
 		}
 	case !wanted:
 		e.Why = "it was not asked for"
@@ -205,16 +209,22 @@ func (q *Queue) Remarks() (remarks []string) {
 		if !e.Queued {
 			continue
 		}
+		if q.revises(e) {
+			remarks = append(remarks, e.Slug+": it has changed, so its build on "+e.Stale.Branch+" is revised; REBUILD=1 starts over")
+		}
 		if problems, _ := doc.Lint(e.Path, e.raw, q.Queue); len(problems) > 0 { // it has been read before
-			remarks = append(remarks, fmt.Sprintf("%s: it will be built, but `tdd-queue lint` finds %s, such as: %s", e.Slug, text.Count(len(problems), "problem"), problems[0].Message))
+			found := text.Count(len(problems), "problem") + ", such as: " + problems[0].Message
+			remarks = append(remarks, e.Slug+": it will be built, but `tdd-queue lint` finds "+found)
 		}
 	}
 	if len(remarks) == 0 && !slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Queued }) {
-		remarks = append(remarks, fmt.Sprintf("nothing to build: no document in %s on %s (%s) is draft or ready; push yours there, or name it with TDD=path",
-			doc.Folder, q.Branch, q.Commit.Short()))
+		remarks = append(remarks, fmt.Sprintf("nothing to build: no document in %s on %s (%s) is draft or ready; "+
+			"push yours there, or name it with TDD=path", doc.Folder, q.Branch, q.Commit.Short()))
 	}
 	return remarks
 }
+
+func (q *Queue) revises(e *Entry) bool { return e.Stale != nil && !q.Rebuild && !q.Mode.SharesBranch() }
 
 func (q *Queue) job(e *Entry) *job.Job {
 	j := &job.Job{Document: e.Document, Place: job.Place{Repo: q.Repo, Integration: q.Ref, Tracked: e.blob != ""}}

@@ -11,6 +11,7 @@ import (
 
 	"makegood/internal/doc"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -20,13 +21,14 @@ func (q *Queue) Table(jobs []*job.Job) string {
 	fmt.Fprintf(&out, "%s on %s (%s): %d to build, %s\n", doc.Folder, q.Branch, q.Commit.Short(), len(jobs), q.Mode)
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for i, j := range jobs {
-		plan := "build"
+		plan := pick.If(j.Revision != nil, "revise", "build")
 		if below := j.Below(); j.After != "" {
 			plan += " on " + j.After
 		} else if below != "" {
 			plan += " on " + below
 		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s (%s, %s)\n", i+1, j.Slug, j.Status, plan, text.Count(len(j.Steps), "step"), text.Count(len(j.Touched), "file"))
+		size := text.Count(len(j.Steps), "step") + ", " + text.Count(len(j.Touched), "file")
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s (%s)\n", i+1, j.Slug, j.Status, plan, size)
 	}
 	for _, e := range q.Entries {
 		if !e.Queued {
@@ -36,7 +38,8 @@ func (q *Queue) Table(jobs []*job.Job) string {
 	onDisk, _ := os.ReadDir(filepath.Join(q.Repo.Dir, doc.Folder)) // the checkout may have no such folder
 	for _, file := range onDisk {
 		name := path.Join(doc.Folder, file.Name())
-		if doc.Number(file.Name()) != "" && strings.EqualFold(path.Ext(name), ".md") && !slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Path == name }) {
+		known := slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Path == name })
+		if doc.Number(file.Name()) != "" && strings.EqualFold(path.Ext(name), ".md") && !known {
 			fmt.Fprintf(table, "-\t%s\t\tleft out: it is not on %s; push it there, or name it with TDD=\n", doc.Slug(name), q.Branch)
 		}
 	}

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"context"
 	"os"
 	"strings"
 	"unicode"
@@ -18,7 +19,16 @@ var (
 )
 
 // Task returns the job for a task, given as words or as the path of a file that holds them.
-func Task(on branch.Integration, here bool, task, route string) (*job.Job, error) {
+func Task(ctx context.Context, on branch.Integration, here bool, task, route string) (*job.Job, []string, error) {
+	j, err := taskJob(on, task, route)
+	if err != nil {
+		return nil, nil, err
+	}
+	remarks, err := startFromCheckout(ctx, placed(j, on, here), nil)
+	return j, remarks, err
+}
+
+func taskJob(on branch.Integration, task, route string) (*job.Job, error) {
 	j := &job.Job{Document: doc.Document{Path: "(task)", Status: doc.Draft, Text: task}}
 	if info, err := os.Stat(task); err == nil && info.Mode().IsRegular() || documentName().MatchString(task) {
 		raw, err := readSmall(task)
@@ -32,19 +42,23 @@ func Task(on branch.Integration, here bool, task, route string) (*job.Job, error
 	if len(words) == 0 {
 		return nil, fault.Input("say what to do: TASK='...'", "the task has no words")
 	}
-	j.Title, j.Slug = text.Line(first, 72), doc.Slug(strings.TrimSuffix(text.Clip(strings.Join(words[:min(len(words), 6)], "-"), 40), "…")+".md")
+	name := text.Clip(strings.Join(words[:min(len(words), 6)], "-"), 40)
+	j.Title, j.Slug = text.Line(first, 72), doc.Slug(strings.TrimSuffix(name, "…")+".md")
 	j.Making, j.Mode, j.Route = job.MakingOf("task"), job.Sequential, routeOf(j.Text)
 	if route != "" {
 		routes := map[string]job.Route{"trivial": job.Trivial, "clear-prd": job.ClearPRD, "standard": job.Standard}
-		if j.Route = routes[strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(route))]; j.Route == "" {
+		j.Route = routes[strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(route))]
+		if j.Route == "" {
 			return nil, fault.Input("use trivial, clear-prd or standard", "there is no route %q", route)
 		}
 	}
-	return placed(j, on, here), nil
+	return j, nil
 }
 
 var (
-	smallEdit    = text.Pattern(`(?i)^(bump|reword)\b|^(fix|correct|update|change|remove)( \w+){0,2} (typos?|spelling|misspel\w+|wording|comment|docstring|whitespace|copyright|broken link)\b`)
+	smallEdit = text.Pattern(`(?i)^(bump|reword)\b|` +
+		`^(fix|correct|update|change|remove)( (?:an?|the|one|this|that|old|stale|small|two|some)){0,2} ` +
+		`(typos?|spelling|misspel\w+|wording|comment|docstring|whitespace|copyright( year)?|broken link)(\W*$| (in|of|on|at|from|above|for) |:)`)
 	wideEdit     = text.Pattern(`(?i)\b(all|every\w*|across|throughout|and|then|feature|refactor|endpoint|support)\b`)
 	namedFile    = text.Pattern(`[\w./-]+\.[a-zA-Z]{1,5}\b`)
 	requirements = text.Pattern(`(?im)^\W*(functional )?requirements\b`)
@@ -53,10 +67,12 @@ var (
 
 // routeOf takes a short cut only on clear signs, since the full route is never wrong, only dearer.
 func routeOf(task string) job.Route {
-	switch task = strings.TrimSpace(task); {
+	task = strings.TrimSpace(task)
+	narrow := len(task) <= 200 && !strings.Contains(task, "\n") && !wideEdit().MatchString(task)
+	switch {
 	case requirements().MatchString(task) && acceptance().MatchString(task):
 		return job.ClearPRD
-	case len(task) <= 200 && !strings.Contains(task, "\n") && smallEdit().MatchString(task) && !wideEdit().MatchString(task) && len(namedFile().FindAllString(task, 2)) <= 1:
+	case narrow && smallEdit().MatchString(task) && len(namedFile().FindAllString(task, 2)) <= 1:
 		return job.Trivial
 	}
 	return job.Standard

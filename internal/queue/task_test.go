@@ -11,7 +11,9 @@ import (
 	"makegood/internal/job"
 )
 
-var smallTask = rapid.SampledFrom([]string{"Fix the typo in README.md", "Correct the spelling of receive", "Update the comment in src/a.go", "Bump the copyright year"})
+var smallTask = rapid.SampledFrom([]string{
+	"Fix the typo in README.md", "Correct the spelling of receive", "Update the comment in src/a.go", "Bump the copyright year",
+})
 
 func TestOnlyOneSmallEditIsTrivial(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -19,7 +21,8 @@ func TestOnlyOneSmallEditIsTrivial(t *testing.T) {
 		if got := routeOf(small + rapid.StringMatching(`[ \n]*`).Draw(t, "space")); got != job.Trivial {
 			t.Fatalf("%q is %s", small, got)
 		}
-		more := rapid.SampledFrom([]string{" and add a flag", " everywhere", " in a.go, b.go", "\nAdd a flag.", strings.Repeat(" so", 70)}).Draw(t, "more")
+		endings := []string{" and add a flag", " everywhere", " in a.go, b.go", "\nAdd a flag.", strings.Repeat(" so", 70)}
+		more := rapid.SampledFrom(endings).Draw(t, "more")
 		if got := routeOf(small + more); got != job.Standard {
 			t.Fatalf("%q is %s", small+more, got)
 		}
@@ -27,7 +30,11 @@ func TestOnlyOneSmallEditIsTrivial(t *testing.T) {
 }
 
 func TestAFeatureThatNamesASmallEditIsNotTrivial(t *testing.T) {
-	for _, task := range []string{"Add a spelling checker", "Let users delete a comment", "Implement whitespace trimming in the parser", "Add a bump command", "Fix the crash when a comment is empty"} {
+	for _, task := range []string{
+		"Add a spelling checker", "Let users delete a comment", "Implement whitespace trimming in the parser",
+		"Add a bump command", "Fix the crash when a comment is empty", "Fix XSS in comment rendering", "Fix comment parsing",
+		"Change the comment API to require authentication",
+	} {
 		if got := routeOf(task); got != job.Standard {
 			t.Errorf("%q is %s", task, got)
 		}
@@ -53,7 +60,7 @@ func TestAnyTaskKeepsItsTextAndGetsASafeName(t *testing.T) {
 	safe := regexp.MustCompile(`^[\pL\p{Nd}][\pL\p{Nd}-]*$`)
 	rapid.Check(t, func(t *rapid.T) {
 		task := rapid.String().Draw(t, "before") + " do " + rapid.String().Draw(t, "after")
-		j, err := Task(branch.Integration{}, false, task, "")
+		j, err := taskJob(branch.Integration{}, task, "")
 		if err != nil || j.Text != task || !safe.MatchString(j.Slug) || len(j.Slug) > 200 {
 			t.Fatalf("%q gave %+v, %v", task, j, err)
 		}

@@ -73,7 +73,16 @@ func (r *Run) openAttempt(e *Entry, j *job.Job) error {
 	return r.Write(e)
 }
 
-func blockers(j *job.Job) int { return len(j.Halting()) + len(j.OpenFindings) }
+// blockers counts each failing test as one, where the runner names them.
+func blockers(j *job.Job) int {
+	count := len(j.OpenFindings)
+	for _, verdict := range j.Verdicts {
+		if verdict.Status == job.Fail {
+			count += len(verdict.Halting()) + max(len(verdict.Failing)-1, 0)
+		}
+	}
+	return count
+}
 
 // foldAttempt follows an attempt: an agent's work, then the commit or the gate that closes it, or the move that takes it back.
 func (e *Entry) foldAttempt(j *job.Job, stage job.Stage) {
@@ -84,6 +93,14 @@ func (e *Entry) foldAttempt(j *job.Job, stage job.Stage) {
 	case verdict.Kind == job.Move:
 		if verdict.Status.OK() {
 			e.Head, e.Attempt, e.Rejected = j.Head, nil, false
+		}
+	case e.Requested:
+		e.noteWork(j, verdict)
+		if verdict.Status.OK() { // no gate bounds it, and it costs the findings' budget nothing
+			e.takeProgress(j)
+			e.keepAttempt(j)
+			e.Requested = false
+			e.SetSpent(0)
 		}
 	case stage == j.Stage:
 		e.noteWork(j, verdict)

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"strings"
@@ -16,6 +17,7 @@ import (
 type Beginning struct {
 	Slug      string `arg:""`
 	Target    string `arg:"" help:"The rule's target. One in a folder of verdicts, SLUG/RANGE/NAME.json, is a gate."`
+	Slice     int    `placeholder:"N" help:"Build this slice of a plan. From the second on, the target's name ends in -N."`
 	Stacked   bool   `help:"Give the job the work of the job below it."`
 	Attempt   bool   `help:"Charge an attempt to fix the open findings, unless one is under way."`
 	Halted    bool   `help:"Begin even though the job has halted."`
@@ -26,7 +28,8 @@ type Beginning struct {
 }
 
 func (b Beginning) stage() job.Stage {
-	return job.Stage(strings.TrimSuffix(path.Base(b.Target), ".json"))
+	name := strings.TrimSuffix(path.Base(b.Target), ".json")
+	return job.Stage(strings.TrimSuffix(name, fmt.Sprint("-", b.Slice)))
 }
 
 func (b Beginning) isGate() bool { return b.Steps || strings.Count(b.Target, "/") == 2 }
@@ -55,6 +58,9 @@ func (r *Run) Begin(ctx context.Context, b Beginning, hand func(...*job.Job) err
 			return hand(j)
 		}
 		e.enter(b.stage(), b.status())
+		if !b.isGate() {
+			e.Slice, j.Slice = b.Slice, b.Slice
+		}
 		jobs, err := r.prepare(e, j, b)
 		if err == nil {
 			handed = hand(jobs...) // the stage need not wait for the disk

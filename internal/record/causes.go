@@ -51,6 +51,7 @@ var policies = map[job.Cause]Policy{
 	job.GateUnobservable:   {Blocked, Resume, false, ""},
 	job.AgentError:         {Blocked, Resume, false, "mend what the agent reported"},
 	job.UnreadableVerdict:  {Failed, Resume, false, ""},
+	job.ChecksFailed:       {Done, Resume, false, ""},
 	job.PublishFailed:      {Done, Resume, false, ""},
 
 	job.DesignBlocker:     {Blocked, Unoffered, true, "revise the document and merge that into the integration branch"},
@@ -62,7 +63,7 @@ var policies = map[job.Cause]Policy{
 	job.NothingBuilt:      {Failed, Unoffered, false, "read the transcript; allow any refused tool with agent-commands or permission-mode"},
 	job.UnclearedSteps:    {Failed, Unoffered, false, "read the transcript"},
 	job.ProtocolError:     {Failed, Unoffered, false, "read the transcript"},
-	job.SecretCommitted:   {Failed, Unoffered, false, ""},
+	job.SecretCommitted:   {Failed, Unoffered, false, "do not push that branch; have git ignore the file, or declare it if it is no secret"},
 }
 
 // PolicyOf treats a cause that it does not know as a stage that could not look.

@@ -10,13 +10,14 @@ import (
 	"makegood/internal/text"
 )
 
-// Action is what comes next for a built job. The first three are make targets.
+// Action is what comes next for a built job. The first four are make targets.
 type Action string
 
 // The actions.
 const (
 	Judge   Action = "judge"
 	Fix     Action = "rework"
+	Revise  Action = "revise"
 	Discard Action = "discard"
 	Flip    Action = "flip"
 	Stop    Action = "stop"
@@ -26,6 +27,7 @@ const (
 type Facts struct {
 	Halted       bool
 	Attempt      bool      // a rework is open
+	Requested    bool      // a person has asked for a change
 	Rejected     bool      // and it overran its scope
 	Unmerged     bool      // the base conflicts with the branch
 	Failed       bool      // a gate failed on the head
@@ -44,6 +46,8 @@ func Decide(f Facts) (Action, job.Cause) {
 		return Discard, ""
 	case f.Halted:
 		return Stop, ""
+	case f.Requested:
+		return Revise, ""
 	case f.Attempt:
 		return Fix, ""
 	case !wrong && !f.Judged:
@@ -104,7 +108,7 @@ func (r *Run) Next(ctx context.Context, slug string) (decision Decision, _ *Entr
 
 func (r *Run) facts(e *Entry, j *job.Job) Facts {
 	facts := Facts{
-		Halted: e.Halted(), Attempt: e.Attempt != nil, Rejected: e.Rejected, Unmerged: e.Unmerged,
+		Halted: e.Halted(), Attempt: e.Attempt != nil, Rejected: e.Rejected, Requested: e.Requested, Unmerged: e.Unmerged,
 		Judged: j.Judged != "", OpenFindings: len(e.OpenFindings), Spent: e.Spent(), Budget: r.Config.Rework.Max,
 	}
 	for _, gate := range j.Gates() {

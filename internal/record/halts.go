@@ -9,6 +9,7 @@ import (
 
 	"makegood/internal/disk"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 )
 
 // Halt stops a job. Of two halts at once, one that needs a person wins over a pause, and a fault in the design over all.
@@ -18,7 +19,7 @@ func (r *Run) Halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.V
 	if e.Halted() && (e.Status != Paused || policy.Status == Paused) && verdict.Cause != job.Structural {
 		return nil
 	}
-	e.Status, e.Stage = policy.Status, stage
+	e.Status, e.Stage = pick.If(e.Status == Done, Done, policy.Status), stage
 	e.Halt = Halt{Cause: verdict.Cause, Detail: verdict.Reason, Next: r.advice(e, verdict)}
 	if policy.Status == Paused {
 		e.PausedCause = verdict.Cause
@@ -35,7 +36,7 @@ func (r *Run) Halt(ctx context.Context, e *Entry, stage job.Stage, verdict job.V
 
 func causeOf(e *Entry, verdict job.Verdict) job.Cause {
 	switch {
-	case e.Status == Done:
+	case e.Status == Done && verdict.Cause != job.ChecksFailed && verdict.Cause != job.SecretCommitted:
 		return job.PublishFailed
 	case verdict.Cause == job.Structural && !e.InGit: // it has no document in git to revise
 		return job.ScopeExceeded
@@ -51,6 +52,9 @@ func causeOf(e *Entry, verdict job.Verdict) job.Cause {
 func (r *Run) advice(e *Entry, verdict job.Verdict) []string {
 	policy := PolicyOf(verdict.Cause)
 	first := cmp.Or(verdict.Next, policy.First)
+	if verdict.Cause == job.SecretCommitted && verdict.Kind == job.Gate { // its own advice is for an author
+		first = policy.First
+	}
 	resume, answer := r.Command("implement RESUME=1"), r.Command("implement ANSWER='your answer'")
 	steps := []string{first, resume}
 	switch cause := verdict.Cause; {
@@ -67,7 +71,7 @@ func (r *Run) advice(e *Entry, verdict job.Verdict) []string {
 	case cause == job.DesignBlocker && !e.InGit:
 		steps = []string{"revise the " + string(e.Recipe) + " and run it again, or settle it", answer}
 	case cause == job.SecretCommitted: // a resume would insist on the commits that hold it
-		steps = []string{"do not push that branch; have git ignore the file or, if it holds no secret, declare it", r.Command("implement FRESH=1")}
+		steps = []string{first, r.Command("implement FRESH=1")}
 	case cause == job.DocumentWithdrawn:
 		steps = []string{first, r.Command("implement")}
 	case cause == job.VerifyUnobservable:

@@ -6,6 +6,7 @@ import (
 
 	"makegood/internal/disk"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 )
 
 // Event is one line of events.jsonl: a stage that ended.
@@ -42,7 +43,9 @@ func (r *Run) log(j *job.Job, stage job.Stage) error {
 	if j.Step != nil {
 		event.Step = j.Step.Last
 	}
-	event.Own = stage == j.Stage && !j.Fixing
+	if stage == j.Stage && !j.Fixing {
+		event.Own, event.Stage = true, pick.If(verdict.Kind == job.Write, j.Sliced(stage), stage)
+	}
 	err := disk.Append(r.Path("events.jsonl"), event)
 	for _, friction := range verdict.Friction {
 		err = cmp.Or(err, disk.Append(r.Path("friction.jsonl"), Friction{time.Now().Unix(), j.Slug, stage, friction}))

@@ -60,7 +60,7 @@ func (r *Run) writeVerdict(j *job.Job, stage job.Stage) error {
 	case verdict.Kind == job.Gate && (verdict.Status.OK() || verdict.Reworkable()):
 		return write(r.Path(j.Slug, job.Range(j.Base, j.Head), file), verdict)
 	case stage == j.Stage && j.Outcome().OK():
-		return write(r.Path(j.Slug, file), verdict)
+		return write(r.Path(j.Slug, string(j.Sliced(stage))+".json"), verdict)
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func (r *Run) endStage(ctx context.Context, e *Entry, j *job.Job) error {
 		return nil
 	}
 	if own := j.Verdicts[j.Stage]; own != nil && own.Kind != job.Gate && !j.Fixing {
-		e.Made = appendNew(e.Made, j.Stage)
+		e.Made = appendNew(e.Made, j.Sliced(j.Stage))
 	}
 	if e.Question == "" {
 		return nil

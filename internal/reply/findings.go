@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	findingField  = text.Pattern("(?i)^[\\s*_`-]*(severity|structural|structural_reason|region|region_lines|pattern_tags|summary|evidence)[*_`]*:[*_]*\\s*(.*)$")
+	findingField = text.Pattern("(?i)^[\\s*_`-]*(severity|structural|structural_reason|region|region_lines|pattern_tags|summary|evidence)" +
+		"[*_`]*:[*_]*\\s*(.*)$")
 	oneLineField  = text.Pattern(`(\w+)=(\S+)`)
 	lineRange     = text.Pattern(`:(\d+)(?:\s*[-–]\s*(\d+))?`)
 	leadingDigits = text.Pattern(`^\d{1,6}`)
@@ -118,7 +119,8 @@ func Coverage(reply string) (rows []job.Coverage) {
 	for _, value := range Values(strings.Join(all[len(all)-1], "\n"), "COVERAGE") {
 		if fields := strings.Fields(value); len(fields) >= 2 {
 			status := job.CoverageStatus(strings.ToLower(strings.Trim(fields[1], emphasis+":")))
-			rows = append(rows, job.Coverage{Requirement: strings.Trim(fields[0], emphasis+":"), Status: status, Evidence: text.Line(strings.Join(fields[2:], " "), 400)})
+			evidence := text.Line(strings.Join(fields[2:], " "), 400)
+			rows = append(rows, job.Coverage{Requirement: strings.Trim(fields[0], emphasis+":"), Status: status, Evidence: evidence})
 		}
 	}
 	return rows

@@ -122,8 +122,10 @@ func (r *Report) headline() string {
 
 func result(e *record.Entry) string {
 	switch {
+	case e.Cause == job.ChecksFailed:
+		return "built, but its CI on GitHub is red: " + text.Line(e.Detail, 300)
 	case e.Status == record.Done && e.Halted():
-		return "done, but not published: " + text.Line(e.Detail, 300)
+		return "done, but not " + pick.If(e.Published, "shipped", "published") + ": " + text.Line(e.Detail, 300)
 	case e.Halted():
 		return fmt.Sprintf("%s (%s): %s", strings.ToUpper(string(e.Status)), e.Cause, text.Line(e.Detail, 300))
 	case e.Status.Active():
@@ -152,8 +154,8 @@ func (r *Report) next(e *record.Entry) []string {
 		return []string{fmt.Sprintf("git diff %s %s", e.Base.Short(), text.Quote(e.Branch)), lastAdvice(its, e)}
 	case !e.Publishes && e.Mode != job.Here:
 		return []string{
-			fmt.Sprintf("git diff %s %s", e.Integration.Commit.Short(), text.Quote(e.Branch)),
-			fmt.Sprintf("git switch %s && git merge %s", text.Quote(e.Integration.Branch), text.Quote(e.Branch)),
+			fmt.Sprintf("git diff %s %s", cmp.Or(e.From.Commit, e.Integration.Commit).Short(), text.Quote(e.Branch)),
+			fmt.Sprintf("git switch %s && git merge %s", text.Quote(cmp.Or(e.From.Branch, e.Integration.Branch)), text.Quote(e.Branch)),
 		}
 	}
 	return []string{fmt.Sprintf("git log -p %s..%s", e.Base.Short(), e.Flip.Short())}
@@ -208,7 +210,7 @@ func (r *Report) writeJob(out *strings.Builder, e *record.Entry, j *job.Job) {
 		}
 	}
 	if coverage := render.Coverage(j); coverage != "" {
-		fmt.Fprintf(out, "## Per-requirement coverage (%s, FR-78 — reported, advisory)\n\n%s", words(e.Slug), coverage)
+		fmt.Fprintf(out, "### %s\n\n%s", pick.If(e.InGit, "How each requirement is tested", "Where each task was built"), coverage)
 	}
 }
 

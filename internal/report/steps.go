@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -22,9 +23,13 @@ func (r *Report) writeSteps(out *strings.Builder, e *record.Entry) {
 		if at := slices.IndexFunc(e.Commits, func(c job.Commit) bool { return c.Stage == event.Stage }); at >= 0 && event.Status.OK() {
 			files = e.Commits[at].Files
 		}
-		fmt.Fprintf(out, "| %s | %s | %s | %s | %d |\n", event.Stage, event.Status, text.Duration(event.Seconds), words(text.List(files)), e.Attempts[string(event.Stage)])
+		took, repairs := text.Duration(event.Seconds), e.Attempts[string(event.Stage)]
+		fmt.Fprintf(out, "| %s | %s | %s | %s | %d |\n", event.Stage, event.Status, took, words(text.List(files)), repairs)
 	}
 	out.WriteString("\n")
+	for _, commit := range e.Commits {
+		fmt.Fprintf(out, "- %s, in the agent's words: %s\n", commit.Stage, words(cmp.Or(commit.Summary, "(not kept)")))
+	}
 	transcripts, _ := os.ReadDir(r.runs[e].Path(e.Slug, "agents")) // none if no agent ran
 	for _, file := range transcripts {
 		if strings.HasPrefix(file.Name(), "rejected-") {

@@ -54,8 +54,9 @@ func (t *Turn) usersWords() string {
 // memory names the work, so that a resumed run goes on with the same session only if nothing has changed.
 func (t *Turn) memory() string {
 	work := []string{t.Text}
-	if t.Part != "" {
-		work = append(work, t.Part)
+	work = append(work, t.Part...)
+	if t.Slice > 1 {
+		work = append(work, fmt.Sprint("slice ", t.Slice))
 	}
 	if t.Attempt != nil {
 		work = append(work, fmt.Sprint("attempt ", t.Attempt.Number))

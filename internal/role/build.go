@@ -11,6 +11,13 @@ import (
 	"makegood/internal/text"
 )
 
+func alreadyBuilt(t *Turn) (job.Verdict, error) {
+	if t.Revision != nil {
+		return job.Say(job.Skip, "it goes on from %s", t.Revision.Of.Branch), nil
+	}
+	return job.Verdict{}, nil
+}
+
 // readBuild answers each step that the builder announces, until it finishes.
 func readBuild(t *Turn) (job.Verdict, error) {
 	if announcement, announces := reply.Announced(t.said); announces {
@@ -88,6 +95,9 @@ func noFinding(t *Turn) (job.Verdict, error) {
 	return job.Verdict{}, nil
 }
 
+// KeepsHistory reports whether others have the branch's commits already: the next job, or the people who read the first build.
+func (t *Turn) KeepsHistory() bool { return t.Pace == job.Ahead || t.Revision != nil }
+
 func readRework(t *Turn) (job.Verdict, error) {
 	if verdict, err := t.authorsLine(); err != nil || verdict.Status != "" {
 		return verdict, err
@@ -96,7 +106,7 @@ func readRework(t *Turn) (job.Verdict, error) {
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	if t.Pace == job.Ahead { // the next job is being built on these commits
+	if t.KeepsHistory() {
 		floor = t.Attempt.From
 	}
 	if err = moveHead(t.ctx, t.Job, floor); err == nil && t.Unmerged {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"makegood/internal/agent"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/text"
@@ -87,3 +88,6 @@ func (t *Turn) SentBackFor() []job.Finding {
 	}
 	return nil
 }
+
+// MayRun reports whether the role can run more than read-only commands.
+func (t *Turn) MayRun() bool { return t.Role.Access != agent.Reads }

@@ -75,10 +75,30 @@ func (t *Turn) doubtCitation(evidence string) (string, error) {
 	line, _ := strconv.Atoi(match[5])
 	exists := name != "" || line >= 1 && line <= bytes.Count(bytes.TrimSpace(content.Data), []byte("\n"))+1
 	for _, part := range qualifier().Split(name, -1) { // Go writes a subtest's spaces as underscores
-		exists = exists && (bytes.Contains(content.Data, []byte(part)) || bytes.Contains(content.Data, []byte(strings.ReplaceAll(part, "_", " "))))
+		spaced := strings.ReplaceAll(part, "_", " ")
+		exists = exists && (bytes.Contains(content.Data, []byte(part)) || bytes.Contains(content.Data, []byte(spaced)))
 	}
-	if !exists {
+	switch {
+	case !exists:
 		return "pinned-test-not-found", err
+	case !t.sawPass(file, name):
+		return "pinned-test-not-seen-to-pass", err
 	}
 	return "", err
+}
+
+// sawPass reports whether a gate saw such a test of the file pass. Where the runner gives no names, it cannot be doubted.
+func (t *Turn) sawPass(file, name string) bool {
+	named := false
+	plain := strings.NewReplacer("_", " ").Replace
+	for _, verdict := range t.Verdicts {
+		named = named || verdict.Named && len(verdict.Passed) < job.MostTests
+		for _, test := range verdict.Passed {
+			lacks := func(part string) bool { return !strings.Contains(plain(test.Name), plain(part)) }
+			if (test.File == file || test.File == "") && !slices.ContainsFunc(qualifier().Split(name, -1), lacks) {
+				return true
+			}
+		}
+	}
+	return !named
 }

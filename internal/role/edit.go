@@ -21,16 +21,6 @@ func (t *Turn) CoverageCheck() string {
 	return strings.Join(t.checkouts.Plainly(t.PackageScope, project.Coverage), "\n")
 }
 
-// OpenSteps lists the tasks of a plan that are not ticked.
-func (t *Turn) OpenSteps() (list string) {
-	for _, step := range t.Steps {
-		if !step.Done {
-			list += listSteps(t.Steps, step.ID, step.ID, 80)
-		}
-	}
-	return list
-}
-
 // ChangedSource lists the source files that the work so far has changed.
 func (t *Turn) ChangedSource() (files []string, err error) {
 	changes, err := t.Repo.Diff(t.ctx, t.Base, t.Head)
@@ -38,19 +28,6 @@ func (t *Turn) ChangedSource() (files []string, err error) {
 		if change.New.IsRegular() && t.checkouts.Kind(change.Path) == project.Source {
 			files = append(files, change.Path)
 		}
-	}
-	return files, err
-}
-
-// Types, styles and data have no behaviour of their own to test.
-var untestable = strings.Fields(`*.d.ts *.pyi __init__.py vendor/ *.pb.go *_generated.*
-	*.{json,yaml,yml,toml,ini,cfg,xml,csv,txt,html,css,scss,sql,proto,lock}`)
-
-func filesToTest(t *Turn) ([]string, error) {
-	files, err := t.ChangedSource()
-	files = slices.DeleteFunc(files, func(file string) bool { return project.Matches(untestable, file) })
-	if err == nil && len(files) == 0 {
-		return nil, job.Say(job.Skip, "no changed source file is eligible").Err()
 	}
 	return files, err
 }
@@ -88,7 +65,7 @@ func readImplementation(t *Turn) (job.Verdict, error) {
 			decisions += friction.Detail + "\n"
 		}
 	}
-	t.Keep(t.Role.Name, decisions)
+	t.Keep(t.Role.Name, t.Reports[t.Role.Name]+decisions)
 	return verdict, err
 }
 

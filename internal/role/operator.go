@@ -9,6 +9,7 @@ import (
 	"makegood/internal/branch"
 	"makegood/internal/config"
 	"makegood/internal/doc"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/text"
@@ -23,17 +24,26 @@ func (t *Turn) needsOperator() bool {
 	return t.NamesFiles && t.marker() != ""
 }
 
-func (t *Turn) marker() string { return ticket.MarkerFor(t.Document, t.checkouts.Tickets) }
+func (t *Turn) marker() string {
+	d := t.Document
+	d.Touched = slices.Concat(d.Touched, t.sessionFiles())
+	return ticket.MarkerFor(d, t.checkouts.Tickets)
+}
 
 // takeOperatorsWork takes what they have committed, or waits for it.
 func (t *Turn) takeOperatorsWork() (job.Verdict, error) {
 	lacking, err := takeHandedBack(t.ctx, t.Job)
+	untouched := t.Head == t.Base
+	if n := len(t.Commits); n > 0 && t.Attempt == nil && err == nil && lacking == "" { // earlier slices are no work of theirs
+		untouched, err = t.onlyMergesSince(t.Commits[n-1].Commit)
+		lacking = pick.If(untouched, "nothing is committed", "")
+	}
 	switch {
 	case err != nil || lacking == "":
 		return job.Say(job.Pass, "the operator's work, at %s", t.Head.Short()), err
 	case t.Attempt != nil:
 		lacking = "the gates sent it back: " + t.Attempt.Findings[0].Summary
-	case t.NamesFiles && t.Head == t.Base:
+	case t.NamesFiles && untouched:
 		lacking = strings.TrimSpace(strings.TrimPrefix(t.marker(), doc.MarkerOpening))
 	}
 	verdict := job.Say(job.Paused, "SESSION REQUIRED: %s", lacking).Because(job.SessionRequired)
@@ -41,6 +51,17 @@ func (t *Turn) takeOperatorsWork() (job.Verdict, error) {
 		return verdict.Then("mend that in %s, and commit", t.Worktree), nil
 	}
 	return verdict.Then("%s", t.Session()), branch.KeepForOperator(t.Job)
+}
+
+func (t *Turn) onlyMergesSince(commit git.Hash) (bool, error) {
+	since, err := t.Repo.Log(t.ctx, commit, t.Head)
+	if err != nil {
+		return false, err
+	}
+	own, err := t.Repo.Log(t.ctx, t.Base, t.Head)
+	return !slices.ContainsFunc(since, func(c git.Commit) bool {
+		return len(c.Parents) == 1 && slices.ContainsFunc(own, func(o git.Commit) bool { return o.Commit == c.Commit })
+	}), err
 }
 
 func takeHandedBack(ctx context.Context, j *job.Job) (lacking string, err error) {

@@ -3,12 +3,14 @@ package role
 import (
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"text/template"
 
 	"makegood/internal/doc"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/project"
 	"makegood/internal/text"
 )
@@ -21,12 +23,13 @@ var promptFiles embed.FS
 
 var prompts = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"fence":    text.Fence,
-		"line":     func(s string) string { return text.Line(s, 300) },
-		"lines":    func(lines []string) string { return strings.Join(lines, "\n") },
-		"quote":    text.Quote,
-		"findings": listFindings,
-		"lessons":  listLessons,
+		"fence":     text.Fence,
+		"line":      func(s string) string { return text.Line(s, 300) },
+		"lines":     func(lines []string) string { return strings.Join(lines, "\n") },
+		"quote":     text.Quote,
+		"findings":  listFindings,
+		"forEditor": forEditor,
+		"lessons":   listLessons,
 	}).ParseFS(promptFiles, "prompts/*.md"))
 })
 
@@ -66,6 +69,25 @@ func listFindings(findings []job.Finding) string {
 		}
 	}
 	return out.String()
+}
+
+// The gates advise an author who commits. One that only edits says the same things in its report.
+var (
+	andCommit = text.Pattern(`,? and commit\b[^.\n]*`)
+	trailer   = text.Pattern("say so in a commit message line: `Test-(Change|First)[^`]*`")
+)
+
+func forEditor(findings []job.Finding) []job.Finding {
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if f.Region != "" { // a reviewer's words stay as they are
+			continue
+		}
+		findings[i].Summary = trailer().ReplaceAllStringFunc(andCommit().ReplaceAllString(f.Summary, ""), func(advice string) string {
+			return "say why as `" + pick.If(strings.Contains(advice, "Test-Change"), "testChange", "noNewBehaviour") + "` in your report"
+		})
+	}
+	return findings
 }
 
 func listLessons(lessons []job.Lesson) string {

@@ -119,6 +119,9 @@ func readWholeReview(t *Turn) (job.Verdict, error) {
 	}
 	if verdict.Status == job.Fail || len(skipped) == 0 {
 		verdict.Subject = t.change.subject
+		if !t.InGit {
+			t.checkTasks(&verdict)
+		}
 		err = t.checkCoverage(&verdict)
 		return verdict, err
 	}

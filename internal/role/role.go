@@ -32,7 +32,7 @@ type Role struct {
 
 	Model func(*Turn) string
 	Skip  func(*Turn) (job.Verdict, error) // a verdict that needs no agent, or one with no status
-	Parts func(*Turn) ([]string, error)    // each gets an agent of its own
+	Parts func(*Turn) ([][]string, error)  // groups of files, each of which gets an agent of its own
 	Read  func(*Turn) (job.Verdict, error) // a *Correction is sent back to the agent
 }
 
@@ -49,7 +49,7 @@ type Player struct {
 type Turn struct {
 	*job.Job
 	Role Role
-	Part string
+	Part []string
 
 	ctx       context.Context // a template can pass none to the methods that it calls
 	checkouts *checkout.Checkouts
@@ -105,10 +105,10 @@ func (p Player) playParts(t *Turn) (job.Verdict, error) {
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	all := job.Say(job.Pass, "tests for %s", text.List(parts))
+	all := job.Say(job.Pass, "tests for %s", text.List(slices.Concat(parts...)))
 	for _, t.Part = range parts {
 		var one job.Verdict
-		note := filepath.Join(t.Dir(), "sessions", "tested-"+text.Digest(t.Part))
+		note := filepath.Join(t.Dir(), "sessions", "tested-"+text.Digest(t.Part...))
 		if t.Run == "" || disk.ReadJSON(note, &one) != nil {
 			one, err = p.converse(t)
 			all.Spend.Add(one.Spend)

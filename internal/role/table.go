@@ -22,7 +22,8 @@ const (
 // Table is every role. A row and prompts/<Name>.md make one, and `agent-coproc role NAME` plays it.
 var Table = []Role{
 	// Design documents.
-	{Name: "build", Kind: job.Write, Access: agent.Writes, Model: builder, Steps: true, Operator: true, Read: readBuild},
+	{Name: "build", Kind: job.Write, Access: agent.Writes, Model: builder, Steps: true, Operator: true, Skip: alreadyBuilt,
+		Read: readBuild},
 	{Name: "step-review", Kind: job.Gate, Model: reviewer, Skip: noStep, Read: readReview},
 	{Name: "verify", Kind: job.Gate, Access: agent.Runs, Model: verifier, Skip: turnedOff, Read: readVerification},
 	{Name: "review", Kind: job.Gate, Model: reviewer, Skip: alreadyReviewed, Read: readWholeReview},
@@ -31,7 +32,7 @@ var Table = []Role{
 
 	// Plans.
 	{Name: implement, Kind: job.Write, Access: agent.Edits, Model: builder, Operator: true, Read: readImplementation},
-	{Name: "write-tests", Kind: job.Write, Access: agent.Edits, Model: builder, Parts: filesToTest, Read: readEdit},
+	{Name: "write-tests", Kind: job.Write, Access: agent.Edits, Model: builder, Parts: groupsToTest, Read: readEdit},
 	{Name: "refactor", Kind: job.Write, Access: agent.Edits, Model: builder, Skip: nothingToTidy, Read: readRefactor},
 	{Name: "repair", As: "rework", Kind: job.Write, Access: agent.Edits, Model: reworker, Operator: true, Skip: noFinding,
 		Read: readEdit, CountsAs: generate},
@@ -42,7 +43,8 @@ var Table = []Role{
 	{Name: challenge, Kind: job.Think, Model: challenger, Read: readThoughts("Refined requirements"), CountsAs: challenge},
 	{Name: plan, Kind: job.Think, Model: planner, Read: readThoughts("Task", "Approach", "Task-Specific Criteria"), CountsAs: plan},
 	{Name: generate, Kind: job.Write, Access: agent.Edits, Model: builder, Read: readEdit, CountsAs: generate},
-	{Name: "evaluate", Kind: job.Gate, Model: reviewer, Skip: trivialAndGreen, Read: readEvaluation, CountsAs: "evaluate"},
+	{Name: "evaluate", Kind: job.Gate, Access: agent.Runs, Model: reviewer, Skip: trivialAndGreen, Read: readEvaluation,
+		CountsAs: "evaluate"},
 
 	// Tickets.
 	{Name: "ticket-plan", As: plan, Kind: job.Think, Model: planner, Skip: unclaimed, Read: readTicketPlan},

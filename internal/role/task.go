@@ -11,6 +11,7 @@ import (
 	"makegood/internal/doc"
 	"makegood/internal/job"
 	"makegood/internal/pick"
+	"makegood/internal/project"
 	"makegood/internal/reply"
 	"makegood/internal/text"
 )
@@ -34,10 +35,15 @@ func readThoughts(sections ...string) func(*Turn) (job.Verdict, error) {
 		}
 		report := t.agent.Secrets.HideText(t.said)
 		t.Keep(t.Role.Name, report)
-		questions := reply.Said(report, "QUESTION")
+		questions, unclear := reply.Flagged(report, "QUESTION")
 		if t.Role.Name != plan { // a planner only quotes the gaps, which are settled by now
-			questions = append(reply.Said(report, "CRITICAL"), questions...)
+			gaps, unclearGaps := reply.Flagged(report, "CRITICAL")
+			questions, unclear = append(gaps, questions...), append(unclear, unclearGaps...)
 		}
+		if len(unclear) > 0 && t.rejected == 0 {
+			return job.Verdict{}, t.restate(fmt.Errorf("it is unclear whether this is for the user to decide: %q", unclear[0]))
+		}
+		questions = append(questions, unclear...) // what is still unclear is put to them
 		t.Question = strings.Join(questions, "\n")
 		contribution := strings.Join(reply.Said(report, "CONTRIBUTION"), " ")
 		return job.Say(job.Pass, "%s", cmp.Or(contribution, text.Line(t.Question, 300), "nothing beyond the obvious")), nil
@@ -109,14 +115,36 @@ func trivialAndGreen(t *Turn) (job.Verdict, error) {
 		ran = ran || verdict.Status == job.Pass && len(verdict.Evidence) > 0
 		remarks += len(verdict.Notes)
 	}
-	if t.Route == job.Trivial && ran && remarks == 0 {
-		return job.Say(job.Skip, "the task is trivial and every check is green"), nil
+	if t.Route != job.Trivial || !ran || remarks > 0 || t.Revision != nil {
+		return job.Verdict{}, nil
 	}
-	return job.Verdict{}, nil
+	if harmless, err := t.changesOnlyWords(); err != nil || !harmless {
+		return job.Verdict{}, err
+	}
+	return job.Say(job.Skip, "only words changed, and every check is green"), nil
+}
+
+var prose = []string{"*.{md,markdown,rst,adoc}", "{LICENSE,LICENCE,COPYING,NOTICE,AUTHORS,README,CHANGELOG}{,.txt}", "doc{,s}/**/*.txt"}
+
+// changesOnlyWords lets the diff decide what the task's words could only guess.
+func (t *Turn) changesOnlyWords() (bool, error) {
+	change, err := t.Change()
+	if err != nil {
+		return false, err
+	}
+	for _, file := range change.Files {
+		if !project.Matches(prose, file.Path) || t.checkouts.Kind(file.Path) != project.Other {
+			return false, nil
+		}
+	}
+	return true, nil
 }
 
 func readEvaluation(t *Turn) (job.Verdict, error) {
 	verdict, err := readReview(t)
+	if err == nil && verdict.Status == job.Pass {
+		err = t.checkUnedited()
+	}
 	verdict.Scores, verdict.Learnt = reply.Scores(t.all), reply.Said(t.all, "LEARNING")
 	for _, tool := range reply.Said(t.all, "UNAVAILABLE") {
 		verdict.Notes = append(verdict.Notes, "not available to the evaluator: "+tool)

@@ -35,14 +35,19 @@ func readVerification(t *Turn) (job.Verdict, error) {
 	case word == reply.Skip:
 		verdict.Evidence = nil
 	case word == reply.Pass:
-		edited, err := t.Repo.At(t.agent.Dir).ChangedSince(t.ctx, t.Head)
-		edited = slices.DeleteFunc(edited, func(file string) bool { return t.checkouts.Kind(file) != project.Source })
-		if len(edited) > 0 {
-			return job.Say(job.Blocked, "the verifier edited %s, so what it saw is not this branch", text.List(edited)), err
-		}
-		return verdict, err
+		return verdict, t.checkUnedited()
 	}
 	return verdict, nil
+}
+
+// checkUnedited halts if a judge that can run things has changed the source in its checkout.
+func (t *Turn) checkUnedited() error {
+	edited, err := t.Repo.At(t.agent.Dir).ChangedSince(t.ctx, t.Head)
+	edited = slices.DeleteFunc(edited, func(file string) bool { return t.checkouts.Kind(file) != project.Source })
+	if len(edited) > 0 {
+		return job.Say(job.Blocked, "the %s agent edited %s, so what it saw is not this branch", t.Role.Name, text.List(edited)).Err()
+	}
+	return err
 }
 
 func (t *Turn) observation(word reply.Word, reason string) job.Verdict {

@@ -54,18 +54,29 @@ func Instruct(ctx context.Context, r *record.Run, given Instruction, terminal io
 	return err
 }
 
-// Ask puts a parked job's question to the user, and lets the job go on if they answer.
+// Ask puts a parked job's question to the user, or asks what a stuck one should do,
+// and lets the job go on if they answer.
 func Ask(ctx context.Context, r *record.Run, slug string, terminal io.ReadWriter) error {
 	e, err := r.Entry(slug)
-	if err != nil || e.Cause != job.Question {
+	if err != nil {
 		return err
 	}
-	answer := putQuestion(ctx, e, terminal)
+	var answer string
+	stuck := e.StopsIfStuck && record.PolicyOf(e.Cause).Way == record.RecoverOnly
+	if e.Cause == job.Question {
+		answer = putQuestion(ctx, e, terminal)
+	} else if stuck {
+		fmt.Fprintf(terminal, "%s is not getting there: %s\n", e.Slug, text.Line(e.Detail, 1000))
+		answer = cli.Ask(ctx, terminal, "Say what it should try, on one line, for more rounds (Enter alone stops the run): ")
+	}
 	if answer == "" {
 		return nil
 	}
 	_, err = r.Update(ctx, slug, func(e *record.Entry) error {
 		takeAnswer(e, answer)
+		if stuck {
+			e.SetSpent(0)
+		}
 		e.Halt, e.Status = record.Halt{}, record.Building
 		return nil
 	})

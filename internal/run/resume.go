@@ -12,6 +12,7 @@ import (
 	"makegood/internal/checkout"
 	"makegood/internal/disk"
 	"makegood/internal/doc"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/record"
@@ -118,6 +119,11 @@ func (s resumption) reopen(ctx context.Context, e *record.Entry) error {
 	if e.Flip == "" && j.Judged != "" && len(e.OpenFindings) == 0 {
 		e.Flip = branch.FlipOn(ctx, j)
 	}
+	if outdated, err := s.outdated(ctx, e, j); err != nil {
+		return err
+	} else if outdated {
+		e.Flip, e.Published = "", false
+	}
 	stale := []string{s.Path(e.Slug, "halt.json"), j.StopFile(), j.NoticeFile()}
 	if e.Flip == "" {
 		stale = append(stale, s.bringUpToDate(ctx, e, j)...)
@@ -130,12 +136,28 @@ func (s resumption) reopen(ctx context.Context, e *record.Entry) error {
 	return cmp.Or(err, s.Write(e), s.restoreTargets(e))
 }
 
+// outdated reports whether a flip that is still to be shipped lacks what the integration branch has gained. It is then judged again.
+func (s resumption) outdated(ctx context.Context, e *record.Entry, j *job.Job) (bool, error) {
+	if e.Flip == "" || !e.Ship {
+		return false, nil
+	}
+	current, err := s.Repo.Contains(ctx, e.Flip, s.on.Commit)
+	if err != nil || current {
+		return false, err
+	}
+	merged, err := branch.Landed(ctx, s.Repo, s.on.Commit, j.Document)
+	if err == nil && !merged {
+		e.Revision = &job.Revision{Of: git.Ref{Branch: e.Branch, Commit: e.Flip}} // which undoes the ticks
+	}
+	return !merged, err
+}
+
 // bringUpToDate returns the files that no longer hold for a job that is not done.
 func (s resumption) bringUpToDate(ctx context.Context, e *record.Entry, j *job.Job) (stale []string) {
 	if s.Mode != job.Here {
 		e.Integration = s.on.Ref
 	}
-	if e.Built && e.InGit {
+	if e.Built && e.InGit && e.Revision == nil {
 		now, _ := s.document(ctx, e) // one that cannot be read is reported when the job is opened
 		if len(now.Steps) > e.Steps {
 			e.Built, e.Announced = false, nil
@@ -153,7 +175,7 @@ func (s resumption) bringUpToDate(ctx context.Context, e *record.Entry, j *job.J
 	if !s.recovering {
 		return stale
 	}
-	mendedByHand := len(e.OpenFindings) > 0 && !e.Unmerged // they may have been, which only a review can tell
+	mendedByHand := len(e.OpenFindings) > 0 && !e.Unmerged && !e.Requested // they may have been, which only a review can tell
 	for gate, verdict := range j.Verdicts {
 		if verdict.Status == job.Fail || mendedByHand && verdict.Subject != "" {
 			stale = append(stale, filepath.Join(s.GatesDir(e), string(gate)+".json"))

@@ -1,0 +1,126 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	textdiff "github.com/aymanbagabas/go-udiff"
+
+	"makegood/internal/branch"
+	"makegood/internal/doc"
+	"makegood/internal/fault"
+	"makegood/internal/job"
+	"makegood/internal/record"
+	"makegood/internal/text"
+)
+
+// Revising names a built branch, and what is to change in it.
+type Revising struct {
+	Path   string `arg:"" optional:"" help:"The design document or the plan that it was built from."`
+	Branch string `env:"MAKEGOOD_BRANCH" help:"Or the branch."`
+	Note   string `env:"MAKEGOOD_NOTE" help:"What to change. Without it, only what has changed is taken in and judged."`
+}
+
+// Revise returns the job that goes on from a built branch.
+func Revise(ctx context.Context, on branch.Integration, r Revising) (*job.Job, error) {
+	flips, err := unmergedFlips(ctx, on)
+	if err != nil {
+		return nil, err
+	}
+	path := on.Repo.Relative(r.Path)
+	at := slices.IndexFunc(flips, func(f branch.Flip) bool {
+		return f.Branch == strings.TrimPrefix(r.Branch, "origin/") || r.Path != "" && doc.Covers(path, f.Path)
+	})
+	switch {
+	case r.Path == "" && r.Branch == "":
+		return nil, fault.Input("name it with TDD=, PLAN= or BRANCH=; implement-status lists the branches", "nothing says what to revise")
+	case at < 0:
+		return nil, fault.Input("implement-status lists the branches that can be revised; implement builds a new one",
+			"%s has no build that is waiting to be merged", cmp.Or(r.Branch, r.Path))
+	}
+	var requests []job.Finding
+	if r.Note != "" {
+		requests = []job.Finding{Requested("the user", r.Note)}
+	}
+	return RevisionOf(ctx, on, flips[at], requests)
+}
+
+// Requested is a change that a person wants, as the finding that the reworker and the reviewer get.
+func Requested(who, words string) job.Finding {
+	return job.Finding{Severity: job.Major, Summary: "A change that " + who + " asks for:", Evidence: words}
+}
+
+// RevisionOf is the job that makes the requested changes to a build, and takes in any change to its document.
+func RevisionOf(ctx context.Context, on branch.Integration, built branch.Flip, requests []job.Finding) (*job.Job, error) {
+	j, err := asItIsNow(ctx, on, built)
+	if err != nil {
+		return nil, err
+	}
+	return j, goOnFrom(ctx, j, built, requests)
+}
+
+// asItIsNow reads a build's document or plan again. A task is only in the record.
+func asItIsNow(ctx context.Context, on branch.Integration, built branch.Flip) (*job.Job, error) {
+	if built.OfDesign() {
+		q, err := Read(ctx, on, Request{Paths: []string{filepath.Join(on.Repo.Dir, built.Path)}, Rebuild: true})
+		if err != nil {
+			return nil, err
+		}
+		return q.job(q.Entries[slices.IndexFunc(q.Entries, func(e *Entry) bool { return e.Queued })]), nil
+	}
+	earlier := record.BuildOf(on.Repo, built.Commit)
+	if earlier == nil {
+		return nil, fault.Input("revise it in the clone that built it, or build it again", "no run of this clone built %s", built.Branch)
+	}
+	j := &job.Job{Document: earlier.Document, Place: job.Place{Options: earlier.Options, Mode: job.Sequential}}
+	j.Ship = false
+	raw, missing := readSmall(filepath.Join(on.Repo.Dir, built.Path))
+	if missing != nil || !j.NamesFiles || text.Decode(raw) == text.Decode(j.Tick([]byte(j.Text))) {
+		return placed(j, on, false), nil
+	}
+	var err error
+	j.Document, err = doc.ParsePlan(built.Path, raw)
+	return placed(j, on, false), err
+}
+
+// goOnFrom makes j a revision of a build, with all that the record still knows of that.
+func goOnFrom(ctx context.Context, j *job.Job, built branch.Flip, requests []job.Finding) error {
+	old, err := j.Repo.Objects(ctx, string(built.Document))
+	if err != nil {
+		return err
+	}
+	was := text.Decode(old[0].Data)
+	if earlier := record.BuildOf(j.Repo, built.Commit); earlier != nil {
+		j.Handoff, j.Waivers, j.Authors, j.LastReview = earlier.Handoff, earlier.Waivers, earlier.Authors, earlier.LastReview
+		j.From, was = earlier.From, earlier.Text
+	}
+	if was != "" && was != j.Text {
+		changed := job.Finding{Severity: job.Major, Summary: "The document has changed since this was built. Bring the work into line with it:"}
+		changed.Evidence = textdiff.Unified("as it was built", "as it is now", was, j.Text)
+		requests = append(requests, changed)
+	}
+	j.Revision = &job.Revision{Of: built.Ref, Requests: requests}
+	j.Built, j.Slices = true, nil
+	j.OpenFindings, j.Requested = requests, len(requests) > 0
+	if j.RunnerCommits {
+		j.Approved = built.Commit
+	}
+	if j.After == "" && j.Onto == nil {
+		j.Onto, err = branch.Beneath(ctx, j.Repo, j.Integration.Commit, built)
+	}
+	return err
+}
+
+// GoOnFromBuilds makes a revision of each job whose document has changed since it was built.
+func (q *Queue) GoOnFromBuilds(ctx context.Context, jobs []*job.Job) (err error) {
+	for _, e := range q.Entries {
+		at := slices.IndexFunc(jobs, func(j *job.Job) bool { return j.Path == e.Path })
+		if err == nil && q.revises(e) && at >= 0 {
+			err = goOnFrom(ctx, jobs[at], *e.Stale, nil)
+		}
+	}
+	return err
+}
