@@ -75,8 +75,10 @@ func (cs *Checkouts) install(ctx context.Context, at git.Repo, commit git.Hash) 
 	if command.Line == "" && len(copies.files) == 0 {
 		return nil
 	}
-	if err := copies.into(at.Dir); err != nil {
-		return err
+	if at.Dir != cs.Repo.Dir { // the originals are there
+		if err := copies.into(at.Dir); err != nil {
+			return err
+		}
 	}
 	done := installation{Recipe: cs.recipe(copies), Commit: commit, Reads: readsNothing}
 	if command.Line != "" {

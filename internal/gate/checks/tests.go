@@ -17,7 +17,7 @@ import (
 func (c *checker) runTests(ctx context.Context, _ project.Command) (suite.Head, error) {
 	if c.onBase {
 		head, err := c.testBase(ctx)
-		c.proof = head.Proof(nil)
+		c.proof = head.Proof(nil, head.Result)
 		c.proof.Passed = nil
 		return head, err
 	}
@@ -30,7 +30,7 @@ func (c *checker) runTests(ctx context.Context, _ project.Command) (suite.Head, 
 	for _, change := range changes[c.job.Head] {
 		changed = append(changed, change.Path)
 	}
-	c.proof = head.Proof(changed)
+	c.proof = head.Proof(changed, c.KnownBase(ctx))
 	return head, err
 }
 

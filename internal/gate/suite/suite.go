@@ -24,7 +24,8 @@ type Suite struct {
 	*checkout.Checkouts
 	Retries int // how often what failed is run again
 
-	job *job.Job
+	job       *job.Job
+	knownBase *checkout.Result
 }
 
 // New runs the tests in the checkouts, which the caller closes.
@@ -92,6 +93,17 @@ func (s *Suite) Base(ctx context.Context, rev git.Revision) (checkout.Result, er
 		return result, err
 	}
 	return s.lookAgain(ctx, rev, result, nil, func([]string) bool { return true })
+}
+
+// KnownBase is the whole suite on the job's base, as far as it is known without a run.
+func (s *Suite) KnownBase(ctx context.Context) checkout.Result {
+	if s.knownBase == nil {
+		s.knownBase = &checkout.Result{}
+		if rev, err := s.BaseRevision(ctx, s.Trusted); err == nil {
+			*s.knownBase, _ = s.Cached(ctx, rev, s.Command(project.Test))
+		}
+	}
+	return *s.knownBase
 }
 
 // Head is the whole suite on a head, with its failures sorted.
@@ -195,10 +207,16 @@ func Set(names []string) map[string]bool {
 }
 
 // Proof gives the head's tests as a verdict lists them. Changed are the files that the range changes.
-func (h Head) Proof(changed []string) job.Proof {
+// If more of their tests pass than a verdict holds, those that did not pass on the base come first.
+func (h Head) Proof(changed []string, base checkout.Result) job.Proof {
 	edited := Set(changed)
 	// A report that names no files leaves every test a candidate.
 	passed := slices.DeleteFunc(h.Report.With(lang.Passed), func(test lang.TestResult) bool { return test.File != "" && !edited[test.File] })
+	if len(passed) > job.MostTests {
+		before := base.Outcomes()
+		age := func(test lang.TestResult) int { return pick.If(before[test.Name] == lang.Passed, 1, 0) }
+		slices.SortStableFunc(passed, func(a, b lang.TestResult) int { return age(a) - age(b) })
+	}
 	return job.Proof{
 		Named: h.Named(), Passed: Listed(passed),
 		Failing: clipped(h.Failing), OldFailures: clipped(h.Old), FlakyTests: clipped(h.FlakyTests),

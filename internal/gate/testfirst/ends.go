@@ -57,10 +57,15 @@ func (p *prover) unlessItMends(ctx context.Context, unproven job.Verdict) error 
 	if base, err := p.suite.Base(ctx, rev); err != nil || len(base.Failures()) == 0 {
 		return errors.Join(unproven.Err(), ctx.Err())
 	}
-	if err := p.runBothEnds(ctx); err != nil {
+	if !p.whole {
+		if err := p.runBothEnds(ctx); err != nil {
+			return err
+		}
+	}
+	mended, err := p.stillFailOn(ctx, rev, p.mended())
+	if err != nil {
 		return err
 	}
-	mended := p.mended()
 	if len(mended) == 0 {
 		return unproven.Err()
 	}
@@ -80,6 +85,16 @@ func (p *prover) mended() []lang.TestResult {
 	return slices.DeleteFunc(p.onHead.Report.With(lang.Passed), func(test lang.TestResult) bool {
 		return !failed[test.Name] && !failed[test.File] || slices.Contains(p.onHead.FlakyTests, test.Name)
 	})
+}
+
+// stillFailOn runs tests on the base after they have passed on the head, since it may be the machine that was mended meanwhile.
+func (p *prover) stillFailOn(ctx context.Context, base git.Revision, tests []lang.TestResult) ([]lang.TestResult, error) {
+	if len(tests) == 0 {
+		return nil, nil
+	}
+	result, err := p.suite.Rerun(ctx, base, p.command(scopeOfTests(tests)))
+	failed := suite.Set(result.Failures())
+	return slices.DeleteFunc(tests, func(test lang.TestResult) bool { return !failed[test.Name] && !failed[test.File] }), err
 }
 
 // headPasses runs a step's own tests, if they can be run alone, and otherwise the whole suite on both ends.
@@ -140,13 +155,7 @@ func (p *prover) jobBase(ctx context.Context) checkout.Result {
 	if p.job.Step == nil {
 		return p.onBase
 	}
-	if p.cachedBase == nil {
-		p.cachedBase = &checkout.Result{}
-		if rev, err := p.suite.BaseRevision(ctx, p.job.Trusted()); err == nil {
-			*p.cachedBase, _ = p.suite.Cached(ctx, rev, p.Command(project.Test))
-		}
-	}
-	return *p.cachedBase
+	return p.suite.KnownBase(ctx)
 }
 
 func (p *prover) runBothEnds(ctx context.Context) error {

@@ -48,7 +48,6 @@ type prover struct {
 	turned   []turn
 	once     []func(context.Context) // second looks that a step puts off
 
-	cachedBase         *checkout.Result
 	passedUnexpectedly bool
 
 	verdict job.Verdict

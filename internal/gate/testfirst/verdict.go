@@ -21,7 +21,7 @@ func (p *prover) conclude(end error) (job.Verdict, error) {
 		changed = append(changed, file.path)
 	}
 	verdict := halt.Verdict
-	verdict.Proof = p.onHead.Proof(changed)
+	verdict.Proof = p.onHead.Proof(changed, p.onBase)
 	verdict.Evidence = p.verdict.Evidence
 	verdict.Exceptions = p.verdict.Exceptions
 	verdict.Notes = p.verdict.Notes
