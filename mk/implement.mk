@@ -6,7 +6,7 @@
 makegood.goal := $(.DEFAULT_GOAL)
 makegood.runs := implement implement-revise implement-tick implement-hand-back
 makegood.targets := $(makegood.runs) \
-	$(addprefix implement-,queue status report learnings roles restack clean doctor labels take)
+	$(addprefix implement-,queue stop status report learnings roles restack clean doctor labels take)
 
 .PHONY: $(makegood.targets)
 
@@ -17,10 +17,13 @@ implement-queue:
 	$(makegood.request) tdd-queue list -- $${MAKEGOOD_TDD:+"$$MAKEGOOD_TDD"}
 
 implement-status:
-	$(makegood.request) run-state status && { [ -n "$$MAKEGOOD_JSON" ] || tdd-github waiting; }
+	$(makegood.request) run-state status && { [ -n "$$MAKEGOOD_JSON" ] || { tdd-queue branches && tdd-github waiting; }; }
+
+implement-stop:
+	$(makegood.request) run-state stop
 
 implement-report:
-	$(makegood.request) run-state report
+	$(makegood.request) run-state report -- $${MAKEGOOD_RUN:+"$$MAKEGOOD_RUN"}
 
 implement-learnings:
 	$(makegood.request) learnings review -- "$$MAKEGOOD_ACCEPT"

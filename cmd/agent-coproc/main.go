@@ -8,6 +8,7 @@ import (
 
 	"makegood/internal/cli"
 	"makegood/internal/config"
+	"makegood/internal/disk"
 	"makegood/internal/fault"
 	"makegood/internal/job"
 	"makegood/internal/proc"
@@ -66,7 +67,7 @@ func (c instruct) Run(t *cli.Tool) error {
 		return fault.Input(c.Make+" implement-status", "%s: %w", nothing, err)
 	}
 	for _, j := range jobs {
-		if halt := j.Stopper(); halt != nil && halt.Cause != job.SessionRequired || j.Base == "" {
+		if !disk.Exists(j.Worktree) || j.Base == "" {
 			continue
 		}
 		settings, err := t.Settings(j, job.Write)

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"time"
 
 	"makegood/internal/cli"
-	"makegood/internal/git"
 	"makegood/internal/guard"
 	"makegood/internal/proc"
 )
@@ -20,7 +20,7 @@ type command struct {
 	Command    []string `arg:"" sep:"none" help:"The command and its arguments, after --."`
 
 	Keep     string `hidden:""` // the keeper's witness file
-	Detached string `hidden:""` // the git folder whose locks were handed on
+	Detached string `hidden:""` // the folder whose lease was handed on
 }
 
 func (c *command) Run(t *cli.Tool) error {
@@ -29,7 +29,7 @@ func (c *command) Run(t *cli.Tool) error {
 	}
 	cmd := proc.Cmd{Args: c.Command, Stdin: os.Stdin, Stdout: os.Stdout}
 	if c.Detached != "" {
-		return exit(guard.Inherit(git.Repo{Common: c.Detached}).Run(t.Ctx, cmd))
+		return exit(guard.Inherit(c.Detached).Run(t.Ctx, cmd))
 	}
 	if c.WithParent {
 		t.Ctx = guard.WithParent(t.Ctx)
@@ -38,7 +38,7 @@ func (c *command) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	g, err := guard.Take(t.Ctx, repo)
+	g, err := c.lease(t, repo.Private(""))
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (c *command) Run(t *cli.Tool) error {
 		}
 	}
 	if c.Detach {
-		pid, log, err := g.Detach(t.Ctx, c.Command, cmd.Dir, cmp.Or(cmd.Dir, repo.Private("")))
+		pid, log, err := g.Detach(t.Ctx, c.Command, cmd.Dir)
 		if err == nil {
 			fmt.Printf("launched build pid %d\nlog: %s\n", pid, log)
 		}
@@ -61,6 +61,16 @@ func (c *command) Run(t *cli.Tool) error {
 		cli.Say("%s", c.Hint)
 	}
 	return exit(status, err)
+}
+
+// lease waits its turn if the lock is wanted only for preparing, which others soon finish too.
+func (c *command) lease(t *cli.Tool, dir string) (*guard.Guard, error) {
+	if c.Prepare == "" {
+		return guard.Take(t.Ctx, dir)
+	}
+	notice := time.AfterFunc(5*time.Second, func() { cli.Say("waiting for the repository's lock, which pid %d has", guard.Holder(dir)) })
+	defer notice.Stop()
+	return guard.Await(t.Ctx, dir)
 }
 
 func exit(status int, err error) error { return cmp.Or(err, error(cli.Exit(status))) }

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/term"
 
 	"makegood/internal/cli"
-	"makegood/internal/guard"
 	"makegood/internal/job"
 	"makegood/internal/learnings"
 	"makegood/internal/pick"
@@ -34,13 +33,16 @@ func (c status) Run(t *cli.Tool) error {
 	case errors.Is(err, record.ErrNoRun) && c.JSON:
 		return t.Print(report.Status{State: "none", Jobs: []report.JobStatus{}})
 	case errors.Is(err, record.ErrNoRun) && !c.CheckPaused:
-		fmt.Println("no run is active, and this checkout has had none")
+		fmt.Println("no run is active, and this repository has had none")
 		return nil
 	case errors.Is(err, record.ErrNoRun):
 		return nil
 	case err != nil:
 		return err
 	case c.CheckPaused:
+		if c.Dir == "" { // the one that RESUME=1 would take
+			r = run.Newest(r)
+		}
 		offers, err := run.Offers(r, !run.Alive(r))
 		for _, offer := range offers {
 			fmt.Println(offer)
@@ -52,12 +54,20 @@ func (c status) Run(t *cli.Tool) error {
 		return c.follow(t.Ctx, r, fancy)
 	}
 	snapshot, err := report.Look(r)
-	if err == nil && (c.JSON || t.Filtered()) {
-		return t.Print(snapshot)
-	} else if err == nil {
-		fmt.Print(snapshot.Text(0, fancy))
+	if err == nil && c.Dir == "" {
+		snapshot.Others, err = report.Others(r)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if c.JSON || t.Filtered() {
+		return t.Print(snapshot)
+	}
+	for _, other := range snapshot.Others {
+		fmt.Println(other.Text(0, fancy))
+	}
+	fmt.Print(snapshot.Text(0, fancy))
+	return nil
 }
 
 func (c status) follow(ctx context.Context, r *record.Run, fancy bool) error {
@@ -133,26 +143,20 @@ func (c jobs) Run(t *cli.Tool) error {
 	return t.Emit(all...)
 }
 
-type wait struct{}
+type wait struct{ record.Flag }
 
-func (wait) Run(t *cli.Tool) error {
+func (c wait) Run(t *cli.Tool) error {
 	repo, err := t.Repo()
 	if err != nil {
 		return err
 	}
-	for {
-		if err := guard.Wait(t.Ctx, repo); err != nil {
-			return err
-		}
-		r, err := record.Latest(repo)
-		if err != nil {
-			return err
-		}
-		if state := run.Standing(r); state != record.Running { // else another run has just begun
-			candidates, err := learnings.Waiting(r)
-			waiting := pick.If(len(candidates) > 0, "yes", "no")
-			fmt.Printf("IMPLEMENT_RUN_COMPLETE logdir=%s state=%s candidate_learnings=%s\n", r.Shown(), state, waiting)
-			return err
-		}
+	r, err := run.Wait(t.Ctx, repo, c.Flag)
+	if err != nil {
+		return err
 	}
+	candidates, err := learnings.Waiting(r)
+	state := pick.If(r.State == record.Running, record.Interrupted, r.State)
+	waiting := pick.If(len(candidates) > 0, "yes", "no")
+	fmt.Printf("IMPLEMENT_RUN_COMPLETE logdir=%s state=%s candidate_learnings=%s\n", r.Shown(), state, waiting)
+	return err
 }

@@ -16,16 +16,17 @@ type commands struct {
 	Roles  roles  `cmd:"" group:"Looking" help:"Show which roles earned their cost, over all past tasks."`
 	Wait   wait   `cmd:"" group:"Looking" help:"Block until the run has ended, and say how."`
 
-	Choose     choose     `cmd:"" group:"For recipes" help:"Print start, resume or recover; ask at a terminal if the last run is unfinished."`
+	Stop       stop       `cmd:"" group:"For recipes" help:"Stop a run so that it can be resumed."`
+	Choose     choose     `cmd:"" group:"For recipes" help:"Print start, resume or recover; at a terminal, ask about an unfinished run."`
 	Start      start      `cmd:"" group:"For recipes" help:"Make a run of the jobs on stdin, and print its folder."`
 	Add        add        `cmd:"" group:"For recipes" help:"Put a ticket's next phase, from stdin, in the run that is going."`
 	Unfinished unfinished `cmd:"" group:"For recipes" help:"Print the jobs that are not done, each with the verdict that stopped it."`
-	Resume     resume     `cmd:"" group:"For recipes" help:"Clear the latest run's halts, and print its folder."`
+	Resume     resume     `cmd:"" group:"For recipes" help:"Clear a run's halts, and print its folder."`
 	Recover    retry      `cmd:"" group:"For recipes" help:"Resume, with new budgets and without the failed verdicts."`
 	Begin      begin      `cmd:"" group:"For recipes" help:"Note that a stage is starting, and print its job."`
 	Record     store      `cmd:"" group:"For recipes" help:"Store the verdicts of the jobs on stdin."`
 	Ask        ask        `cmd:"" group:"For recipes" help:"Put a parked job's question to the user, if they are at a terminal."`
-	Decide     decide     `cmd:"" group:"For recipes" help:"Print what make should do next for a built job; nothing if it may be flipped."`
+	Decide     decide     `cmd:"" group:"For recipes" help:"Print make's next goal for a built job; nothing if it may be flipped."`
 	Finish     finish     `cmd:"" group:"For recipes" help:"Close the run, write report.md and say what to do next."`
 }
 

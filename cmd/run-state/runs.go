@@ -11,31 +11,16 @@ import (
 	"makegood/internal/run"
 )
 
-type choose struct {
-	Resume    bool        `xor:"resume" env:"MAKEGOOD_RESUME" help:"The user asked to resume."`
-	Recover   bool        `xor:"recover" env:"MAKEGOOD_RECOVER" help:"The user asked to recover."`
-	Fresh     bool        `xor:"resume,recover,answer" env:"MAKEGOOD_FRESH" help:"The user asked for a new run."`
-	Answer    string      `xor:"answer" env:"MAKEGOOD_ANSWER" help:"The user answered a question, which resumes."`
-	Otherwise run.Opening `env:"MAKEGOOD_OPENING" help:"What to print without any of those, in place of asking."`
-}
+type choose struct{ run.Request }
 
 func (c choose) Run(t *cli.Tool) error {
 	repo, err := t.Repo()
 	if err != nil {
 		return err
 	}
-	opening := c.Otherwise
-	switch {
-	case c.Recover:
-		opening = run.Recovering
-	case c.Resume || c.Answer != "":
-		opening = run.Resuming
-	case c.Fresh:
-		opening = run.Afresh
-	case opening == "":
-		if opening, err = run.Choose(t.Ctx, repo, cli.Terminal()); err != nil {
-			return err
-		}
+	opening, err := run.Choose(t.Ctx, repo, c.Request, cli.Terminal())
+	if err != nil {
+		return err
 	}
 	if earlier, _ := learnings.Unreviewed(repo); earlier != nil && c.Otherwise == "" { // only a reminder
 		cli.Say("the run %s left candidate learnings to review: %s", earlier.Name(), earlier.Command("implement-learnings"))
@@ -63,7 +48,7 @@ func (c start) Run(t *cli.Tool) error {
 type Going struct {
 	cli.Typed
 	run.Instruction
-	Asked string `env:"MAKEGOOD_ABOUT" placeholder:"PATH" help:"Refuse unless the run is about this document, plan, task or ticket."`
+	run.Wish
 }
 
 type (
@@ -79,7 +64,7 @@ func (c Going) goOn(t *cli.Tool, recovering bool) error {
 	if err != nil {
 		return err
 	}
-	r, err := run.ToResume(repo, c.Asked)
+	r, err := c.Find(repo, c.Answer != "")
 	if err != nil {
 		return err
 	}
@@ -116,5 +101,33 @@ func (c finish) Run(t *cli.Tool) error {
 		return err
 	}
 	cli.Say("%s", r.Summary())
+	notify(t, ended)
 	return cli.Exit(ended.State.Outcome().Exit())
+}
+
+// A notice that fails must not change how the run ended.
+func notify(t *cli.Tool, r *record.Run) {
+	if err := report.Notify(t.Ctx, r); err != nil {
+		cli.Say("warning: the notify command failed: %v", err)
+	}
+}
+
+type stop struct {
+	Name string `name:"run" env:"MAKEGOOD_RUN" help:"The run's name (default: the one that is going)."`
+}
+
+func (c stop) Run(t *cli.Tool) error {
+	repo, err := t.Repo()
+	if err != nil {
+		return err
+	}
+	switch r, err := run.Stop(t.Ctx, repo, c.Name); {
+	case err != nil:
+		return err
+	case r == nil:
+		cli.Say("no run is going")
+	default:
+		cli.Say("the run %s is stopped; go on with: %s", r.Name(), r.GoOn("implement RESUME=1"))
+	}
+	return nil
 }

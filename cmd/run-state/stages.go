@@ -66,7 +66,7 @@ func (c ask) Run(t *cli.Tool) error {
 		return err
 	}
 	defer terminal.Close()
-	return run.Ask(t.Ctx, r, c.Slug, terminal)
+	return run.Ask(t.Ctx, r, c.Slug, terminal, func() { notify(t, r) })
 }
 
 type decide struct {

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"makegood/internal/cli"
+	"makegood/internal/fault"
 	"makegood/internal/job"
 	"makegood/internal/record"
 	"makegood/internal/run"
@@ -33,8 +34,14 @@ type unfinished struct{ record.Flag }
 
 func (c unfinished) Run(t *cli.Tool) error {
 	r, err := c.Open(t.Ctx)
+	if err == nil && c.Dir == "" {
+		r = run.Newest(r)
+	}
 	if err != nil {
 		return err
+	}
+	if c.Dir != "." && run.Alive(r) { // only the run itself may ask while it goes
+		return fault.Input(r.Command("implement-stop RUN="+r.Name()), "the run %s is still going", r.Name())
 	}
 	jobs, err := r.Unfinished()
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"makegood/internal/branch"
 	"makegood/internal/cli"
 	"makegood/internal/git"
+	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/run"
 )
@@ -19,6 +20,7 @@ func (c clean) Run(t *cli.Tool) error {
 		return err
 	}
 	sweep.Live = slices.DeleteFunc(run.Live(repo), func(name string) bool { return ending && name == sweep.Latest })
+	sweep.Wanted = run.Worktrees(repo)
 	integration, err := branch.Locate(t.Ctx, repo, t.Overrides, branch.AsFetched)
 	if err != nil {
 		return err
@@ -30,8 +32,16 @@ func (c clean) Run(t *cli.Tool) error {
 			cli.Say("%s %s: %s", swept.Fate, swept.Dir, swept.Why)
 		}
 	}
-	if len(all) == 0 && !ending {
+	if ending || err != nil {
+		return err
+	}
+	if len(all) == 0 {
 		cli.Say("makegood has no worktrees in this repository")
+	}
+	leftovers, err := run.Tidy(t.Ctx, integration, c.DryRun)
+	for _, leftover := range leftovers {
+		err = errors.Join(err, t.Print(leftover))
+		cli.Say("%s the %s %s: %s", pick.If(c.DryRun, "would clear", "cleared"), leftover.Kind, leftover.Name, leftover.Why)
 	}
 	return err
 }

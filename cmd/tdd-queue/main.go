@@ -14,22 +14,23 @@ import (
 )
 
 type commands struct {
-	Jobs    jobs    `cmd:"" default:"withargs" help:"Print the jobs to build, in order. This is the default."`
-	List    list    `cmd:"" help:"Show every document, and why each one that is left out is."`
-	Stacked stacked `cmd:"" help:"Print a job for each built, unmerged branch that is stacked on another."`
-	Plan    plan    `cmd:"" help:"Print the job for a plan, or for each phase that is still to do."`
-	Task    task    `cmd:"" help:"Route a task, and print its job."`
-	Revise  revise  `cmd:"" help:"Print the job that goes on from a built branch."`
-	Graph   graph   `cmd:"" help:"Turn the jobs on stdin into a make include."`
-	Parse   parse   `cmd:"" help:"Print one job for each file, as it is on disk."`
-	Lint    lint    `cmd:"" help:"Check the sections and size of each file."`
+	Jobs     jobs     `cmd:"" default:"withargs" help:"Print the jobs to build, in order. This is the default."`
+	List     list     `cmd:"" help:"Show every document, and why each one that is left out is."`
+	Stacked  stacked  `cmd:"" help:"Print a job for each built, unmerged branch that is stacked on another."`
+	Plan     plan     `cmd:"" help:"Print the job for a plan, or for each phase that is still to do."`
+	Task     task     `cmd:"" help:"Route a task, and print its job."`
+	Revise   revise   `cmd:"" help:"Print the job that goes on from a built branch."`
+	Branches branches `cmd:"" help:"List the built branches that are not merged, in the order to merge them."`
+	Graph    graph    `cmd:"" help:"Turn the jobs on stdin into a make include."`
+	Parse    parse    `cmd:"" help:"Print one job for each file, as it is on disk."`
+	Lint     lint     `cmd:"" help:"Check the sections and size of each file."`
 }
 
 // Request is exported because kong skips an embedded struct that is not.
 type Request struct {
 	Paths   []string `arg:"" optional:"" sep:"none" name:"document" help:"Documents to build (default: every draft)."`
-	Mode    job.Mode `env:"MAKEGOOD_MODE" default:"sequential" enum:"sequential,combined,parallel,here" help:"One of ${enum}."`
-	Pace    job.Pace `env:"MAKEGOOD_PACE" default:"lockstep" enum:"lockstep,ahead" help:"Whether builders wait for judges: ${enum}."`
+	Mode    job.Mode `env:"MAKEGOOD_MODE" default:"" enum:",sequential,combined,parallel,here" help:"How jobs share branches."`
+	Pace    job.Pace `env:"MAKEGOOD_PACE" default:"" enum:",lockstep,ahead" help:"Whether builders wait for their judges."`
 	Rebuild bool     `env:"MAKEGOOD_REBUILD" help:"Build again what is already built."`
 	Chain   string   `env:"MAKEGOOD_CHAIN" placeholder:"SLUG" help:"Only the chain of parallel mode that this document is in."`
 }
@@ -42,6 +43,8 @@ func (r Request) read(t *cli.Tool) (*queue.Queue, []*job.Job, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	r.Mode = cmp.Or(r.Mode, job.Mode(integration.Runs.Mode))
+	r.Pace = cmp.Or(r.Pace, job.Pace(integration.Runs.Pace))
 	q, err := queue.Read(t.Ctx, integration, queue.Request(r))
 	if err != nil {
 		return nil, nil, err

@@ -16,7 +16,8 @@ import (
 
 // Sweep says which worktrees may go.
 type Sweep struct {
-	Latest  string   // the name of the latest run
+	Wanted  []string // the worktrees of jobs that can be resumed, or taken over
+	Latest  string   // the name of the run that is ending, or else of the latest
 	Live    []string // the names of the runs that are going
 	OwnOnly bool     // leave the worktrees of other runs alone
 	DryRun  bool
@@ -88,8 +89,10 @@ func (s Sweep) sweep(ctx context.Context, integration Integration, w git.Worktre
 		swept.Why = "in flight"
 	case pooled(w):
 		unwanted, swept.Why = true, "a finished checkout for gates or reviews"
+	case slices.Contains(s.Wanted, w.Dir) && w.Exists():
+		swept.Why = "its run can be resumed"
 	default:
-		unwanted, swept.Why, err = disposable(ctx, integration, w, s.isLatest(w))
+		unwanted, swept.Why, err = disposable(ctx, integration, w)
 	}
 	if err != nil || !unwanted {
 		return swept, err
@@ -114,7 +117,7 @@ func (s Sweep) sweep(ctx context.Context, integration Integration, w git.Worktre
 	return swept, err
 }
 
-func disposable(ctx context.Context, integration Integration, w git.Worktree, latest bool) (yes bool, why string, err error) {
+func disposable(ctx context.Context, integration Integration, w git.Worktree) (yes bool, why string, err error) {
 	if !w.Exists() {
 		return true, "its folder is gone", nil
 	}
@@ -122,9 +125,6 @@ func disposable(ctx context.Context, integration Integration, w git.Worktree, la
 		return false, "it holds uncommitted work, or is on no branch", nil //nolint:nilerr // what cannot be examined is kept
 	}
 	commits, err := integration.Repo.Log(ctx, integration.Commit, w.Head)
-	if len(commits) == 0 && latest && disk.Exists(operatorsNote(integration.Repo.At(w.Dir))) {
-		return false, "it waits for an operator", err
-	}
 	if err != nil || len(commits) == 0 {
 		return err == nil, "its branch holds nothing that " + integration.Branch + " lacks", err
 	}
@@ -133,9 +133,6 @@ func disposable(ctx context.Context, integration Integration, w git.Worktree, la
 	}
 	if pushed, _ := integration.Repo.Resolve(ctx, PushedRef(w.Branch)); pushed == w.Head {
 		return true, "all of its work is in its pull request", nil
-	}
-	if latest {
-		return false, "the latest run can be resumed", nil
 	}
 	return true, "orphaned; its branch is kept", nil
 }

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"makegood/internal/config"
-	"makegood/internal/disk"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/text"
@@ -88,13 +86,6 @@ func openForEdits(ctx context.Context, j *job.Job, settings *config.Settings) (j
 	}
 	return verdict, err
 }
-
-func operatorsNote(worktree git.Repo) string {
-	return filepath.Join(worktree.OwnDir(), "makegood-operator")
-}
-
-// KeepForOperator keeps a worktree that holds no work yet, for as long as its run can be resumed.
-func KeepForOperator(j *job.Job) error { return disk.Write(operatorsNote(j.Repo.At(j.Worktree)), nil) }
 
 func claimed(repo git.Repo, worktree string) bool {
 	return slices.ContainsFunc(ticket.Claims(repo), func(c ticket.Claim) bool { return c.Job.Worktree == worktree })

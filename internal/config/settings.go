@@ -8,6 +8,7 @@ import "time"
 // its default and its bounds. The comment above the field is its help, in --help and in docs/settings.md.
 type Settings struct {
 	Queue
+	Runs
 	Commands
 	Checkouts
 	Files

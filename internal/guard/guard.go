@@ -1,4 +1,4 @@
-// Package guard runs one command under the repository's lock, and lets nothing
+// Package guard runs one command with the lease on a folder, and lets nothing
 // that it started outlive it.
 //
 // That takes two processes. The front stays where the user can signal it. The
@@ -10,6 +10,7 @@ package guard
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,7 +18,6 @@ import (
 	"syscall"
 	"time"
 
-	"makegood/internal/disk"
 	"makegood/internal/proc"
 )
 
@@ -40,11 +40,11 @@ func (g *Guard) Run(ctx context.Context, cmd proc.Cmd) (int, error) {
 	}
 	defer lifeline.Close()
 	defer keepersEnd.Close()
-	if cmd.Args, err = self("--keep="+g.repo.Private(witnessFile), cmd.Args); err != nil {
+	if cmd.Args, err = self("--keep="+filepath.Join(g.dir, witnessFile), cmd.Args); err != nil {
 		return 0, err
 	}
 	proc.AdoptOrphans()
-	cmd.Files = []*os.File{keepersEnd, g.keeper, g.lease}
+	cmd.Files = []*os.File{keepersEnd, g.keeper}
 	cmd.Apart = proc.OwnSession
 	cmd.Stderr = os.Stderr
 	keeper, err := cmd.Start(context.WithoutCancel(ctx))
@@ -64,35 +64,40 @@ func statusOf(err error) (int, error) {
 	return 0, err
 }
 
-// Prepare runs a line of shell, and takes the lease on the folder that it prints last.
+// Prepare runs a line of shell, and trades its lease for one on the folder that the line prints last.
 func (g *Guard) Prepare(ctx context.Context, line string) (dir string, status int, err error) {
-	preparing, err := disk.Lock(ctx, g.repo.Private(preparingLock))
-	if err != nil {
-		return "", 0, err
-	}
-	defer preparing.Close()
 	var out bytes.Buffer
 	status, err = g.Run(ctx, proc.Cmd{Args: proc.Sh(line), Stdin: os.Stdin, Stdout: &out})
 	printed := strings.TrimSuffix(out.String(), "\n")
 	dir = printed[strings.LastIndexByte(printed, '\n')+1:]
-	if err == nil && status == 0 && dir != "" {
-		g.lease, err = disk.Lock(ctx, filepath.Join(dir, leaseFile))
+	if err != nil || status != 0 || dir == "" {
+		return dir, status, err
 	}
-	return dir, status, err
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", 0, err
+	}
+	next, err := Take(ctx, absolute)
+	if err != nil {
+		return "", 0, err
+	}
+	err = errors.Join(g.keeper.Close(), g.front.Close())
+	*g = *next
+	return dir, 0, err
 }
 
 // Detach hands the lock to a front that has no terminal, and returns its pid and log.
-func (g *Guard) Detach(ctx context.Context, args []string, dir, logDir string) (pid int, log string, err error) {
-	log = filepath.Join(logDir, "nohup.out")
+func (g *Guard) Detach(ctx context.Context, args []string, dir string) (pid int, log string, err error) {
+	log = filepath.Join(g.dir, "nohup.out")
 	out, err := os.OpenFile(log, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	if err != nil {
 		return 0, "", err
 	}
 	defer out.Close()
-	if args, err = self("--detached="+g.repo.Common, args); err != nil {
+	if args, err = self("--detached="+g.dir, args); err != nil {
 		return 0, "", err
 	}
-	locks := []*os.File{g.front, g.keeper, g.lease}
+	locks := []*os.File{g.front, g.keeper}
 	cmd := proc.Cmd{Args: args, Dir: dir, Stdout: out, Stderr: out, Files: locks, Apart: proc.OwnSession}
 	front, err := cmd.Start(context.WithoutCancel(ctx))
 	if err != nil {
@@ -105,9 +110,7 @@ func (g *Guard) Detach(ctx context.Context, args []string, dir, logDir string) (
 func Keep(ctx context.Context, witnessPath string, args []string) (int, error) {
 	lifeline := inherited(3)
 	lock := inherited(4)
-	lease := inherited(5)
 	defer lock.Close()
-	defer lease.Close()
 	witness, err := leaveWitness(ctx, witnessPath)
 	if err != nil {
 		return 0, err

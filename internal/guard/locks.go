@@ -2,65 +2,85 @@ package guard
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"makegood/internal/disk"
-	"makegood/internal/git"
 	"makegood/internal/job"
 )
 
-// The front's lock turns a second run away at once. The keeper's is held until
-// the last process is gone, so a new run waits for it. The lease is held as long, in the folder that the command runs in.
+// A guard leases a folder: a run's record, or else the repository's own. The front's lock names the process
+// to signal. The keeper's is held until the last process is gone, so others can wait for it.
 const (
-	frontLock     = "run.lock"
-	keeperLock    = "alive.lock"
-	preparingLock = "preparing.lock"
-	leaseFile     = ".lease"
+	frontLock  = "run.lock"
+	keeperLock = "alive.lock"
 )
 
-// Leased reports whether a guarded command is running in dir, or still being swept up.
-func Leased(dir string) bool { return disk.Held(filepath.Join(dir, leaseFile)) }
-
-// Preparing reports whether a guard has yet to learn which folder its command will run in.
-func Preparing(repo git.Repo) bool { return disk.Held(repo.Private(preparingLock)) }
-
-// Wait returns once no guarded command is running.
-func Wait(ctx context.Context, repo git.Repo) error {
-	return disk.AwaitFree(ctx, repo.Private(keeperLock))
-}
-
-// Guard is the repository's lock, held.
+// Guard is the lease on a folder, held.
 type Guard struct {
-	repo                 git.Repo
-	front, keeper, lease *os.File
+	dir           string
+	front, keeper *os.File
 }
 
-// Take takes the lock, or says who has it.
-func Take(ctx context.Context, repo git.Repo) (*Guard, error) {
-	front, err := disk.TryLock(ctx, repo.Private(frontLock))
-	if errors.Is(err, disk.ErrLocked) {
-		pid, _ := os.ReadFile(repo.Private(frontLock))
-		holder := strings.TrimSpace(string(pid))
-		return nil, job.Say(job.Paused, "another run is going in this repository (pid %s)", holder).
-			Then("watch it with `run-state status --follow`, or stop it with `kill %s`", holder).Err()
+// Leased reports whether a guarded command has dir, or is still being swept up.
+func Leased(dir string) bool { return disk.Held(filepath.Join(dir, keeperLock)) }
+
+// Wait returns once nobody has dir.
+func Wait(ctx context.Context, dir string) error {
+	if !Leased(dir) { // looking writes nothing
+		return nil
 	}
-	if err != nil {
+	return disk.AwaitFree(ctx, filepath.Join(dir, keeperLock))
+}
+
+// Holder is the process that stops the command which has dir, or 0.
+func Holder(dir string) int {
+	if !disk.Held(filepath.Join(dir, frontLock)) {
+		return 0
+	}
+	written, _ := os.ReadFile(filepath.Join(dir, frontLock))
+	pid, _ := strconv.Atoi(strings.TrimSpace(string(written))) // 0 until it has signed
+	return pid
+}
+
+// Take leases dir, or says who has it.
+func Take(ctx context.Context, dir string) (*Guard, error) {
+	if pid := Holder(dir); pid != 0 {
+		return nil, job.Say(job.Paused, "another command has the repository's lock (pid %d)", pid).
+			Then("wait for it, or stop it with `kill %d`", pid).Err()
+	}
+	return Await(ctx, dir)
+}
+
+// Await leases dir as soon as it is free.
+func Await(ctx context.Context, dir string) (g *Guard, err error) {
+	g = &Guard{dir: dir}
+	if g.front, err = disk.Lock(ctx, filepath.Join(dir, frontLock)); err != nil {
 		return nil, err
 	}
-	g := &Guard{repo: repo, front: front}
 	if err := g.sign(os.Getpid()); err != nil {
 		return nil, err
 	}
-	if g.keeper, err = disk.Lock(ctx, repo.Private(keeperLock)); err != nil {
+	if g.keeper, err = disk.Lock(ctx, filepath.Join(dir, keeperLock)); err != nil {
 		return nil, err
 	}
-	g.lease = g.keeper // until there is a folder to lease
-	endSurvivors(repo.Private(witnessFile))
+	endSurvivors(dir)
 	return g, nil
+}
+
+// SweepUp returns once nothing is left in dir of a command whose front is gone.
+func SweepUp(ctx context.Context, dir string) error {
+	if !disk.Exists(filepath.Join(dir, witnessFile)) || Holder(dir) != 0 {
+		return nil
+	}
+	if err := Wait(ctx, dir); err != nil {
+		return err
+	}
+	endSurvivors(dir)
+	return nil
 }
 
 func (g *Guard) sign(pid int) error {
@@ -68,7 +88,5 @@ func (g *Guard) sign(pid int) error {
 	return err
 }
 
-// Inherit is the lock that Detach handed to this process.
-func Inherit(repo git.Repo) *Guard {
-	return &Guard{repo: repo, front: inherited(3), keeper: inherited(4), lease: inherited(5)}
-}
+// Inherit is the lease that Detach handed to this process.
+func Inherit(dir string) *Guard { return &Guard{dir: dir, front: inherited(3), keeper: inherited(4)} }

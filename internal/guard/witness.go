@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"makegood/internal/disk"
@@ -30,7 +31,9 @@ func leaveWitness(ctx context.Context, path string) ([]*os.File, error) {
 	return files, err
 }
 
-func endSurvivors(path string) {
+func endSurvivors(dir string) {
+	path := filepath.Join(dir, witnessFile)
+	defer os.Remove(path)
 	written, _ := os.ReadFile(path) // after a clean end there is none
 	session, err := strconv.Atoi(string(written))
 	if err == nil && disk.Held(path) {

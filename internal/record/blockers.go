@@ -14,6 +14,7 @@ import (
 
 	"makegood/internal/disk"
 	"makegood/internal/doc"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/text"
@@ -51,4 +52,29 @@ func (r *Run) noteBlocker(ctx context.Context, e *Entry) error {
 	}
 	entry := fmt.Sprintf("%s (%s): %s\n", opening, time.Now().Format(time.DateOnly), words)
 	return disk.Write(file, append(ledger, text.EndLinesLike(ledger, entry)...))
+}
+
+var openBlocker = text.Pattern(`(?m)^(\s*[-*+] )\[ \]( \*\*(.+?)\*\*)`)
+
+// TickBlockers ticks the entries of the documents that are settled, and returns their names.
+func TickBlockers(ctx context.Context, repo git.Repo, settled func(name string) bool, dryRun bool) (names []string, err error) {
+	lock, err := disk.Lock(ctx, repo.Private("ledgers.lock"))
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	file := filepath.Join(repo.Dir, BlockersFile)
+	ledger, _ := os.ReadFile(file) // there may be none
+	ticked := openBlocker().ReplaceAllFunc(ledger, func(entry []byte) []byte {
+		name := string(openBlocker().FindSubmatch(entry)[3])
+		if !settled(name) {
+			return entry
+		}
+		names = append(names, name)
+		return openBlocker().ReplaceAll(entry, []byte("${1}[x]${2}"))
+	})
+	if len(names) == 0 || dryRun {
+		return names, nil
+	}
+	return names, disk.Write(file, ticked)
 }

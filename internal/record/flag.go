@@ -2,23 +2,28 @@ package record
 
 import (
 	"context"
+	"strings"
 
+	"makegood/internal/disk"
 	"makegood/internal/git"
 )
 
 // Flag is the flag of the commands that read a run.
 type Flag struct {
-	Dir string `name:"run" aliases:"logdir" placeholder:"DIR" help:"The run's folder (default: the latest)."`
+	Dir string `name:"run" aliases:"logdir" env:"MAKEGOOD_RUN" placeholder:"DIR" help:"The run's folder or name (default: the latest)."`
 }
 
 // Open reads the run that the flag names.
 func (f Flag) Open(ctx context.Context) (*Run, error) {
-	if f.Dir != "" {
+	if disk.Exists(f.Dir) || strings.Contains(f.Dir, "/") {
 		return Open(f.Dir)
 	}
 	repo, err := git.Open(ctx, "")
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case f.Dir != "":
+		return Named(repo, f.Dir)
 	}
 	return Latest(repo)
 }

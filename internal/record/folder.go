@@ -44,11 +44,46 @@ func Latest(repo git.Repo) (*Run, error) {
 	if _, err := os.Stat(link); errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Input("start one with `make implement`", "%w", ErrNoRun)
 	}
-	run, err := Open(link)
-	if err == nil {
-		run.Repo = repo // the checkout may have been moved
+	return openIn(repo, link)
+}
+
+// Named opens a run by its name.
+func Named(repo git.Repo, name string) (*Run, error) {
+	for _, dir := range All(repo) {
+		if filepath.Base(dir) == name {
+			return openIn(repo, dir)
+		}
 	}
-	return run, err
+	return nil, fault.Input("implement-status names the runs", "there is no run %q", name)
+}
+
+// Resumable opens the runs that are going or could go on, newest first.
+func Resumable(repo git.Repo) (runs []*Run) {
+	for _, dir := range slices.Backward(All(repo)) {
+		if r, unreadable := openIn(repo, dir); unreadable == nil && r.Resumable {
+			runs = append(runs, r)
+		}
+	}
+	return runs
+}
+
+func openIn(repo git.Repo, dir string) (*Run, error) {
+	r, err := Open(dir)
+	if err == nil && (r.Repo.Common != repo.Common || !disk.Exists(r.Repo.Dir)) { // its checkout has been moved or removed
+		r.Repo = repo
+	}
+	return r, err
+}
+
+// adopt marks the runs that the first release could go on with, which it knew by their links.
+func adopt(folder string) (err error) {
+	for _, link := range []string{latest, "set-aside"} {
+		if r, none := Open(filepath.Join(folder, link)); none == nil && r.State != Finished {
+			r.Resumable = true
+			err = cmp.Or(err, r.Save())
+		}
+	}
+	return err
 }
 
 // DirOf is the folder of the run with this name.
@@ -83,7 +118,7 @@ func Gather(repo git.Repo) error {
 	}
 	if info, err := os.Lstat(shown(repo)); err == nil && info.IsDir() {
 		if newest, err := os.Readlink(filepath.Join(shown(repo), latest)); err == nil {
-			if err := MakeLatest(repo, newest); err != nil {
+			if err := cmp.Or(adopt(shown(repo)), MakeLatest(repo, newest)); err != nil {
 				return err
 			}
 		}

@@ -55,13 +55,13 @@ func (r *Run) advice(e *Entry, verdict job.Verdict) []string {
 	if verdict.Cause == job.SecretCommitted && verdict.Kind == job.Gate { // its own advice is for an author
 		first = policy.First
 	}
-	resume, answer := r.Command("implement RESUME=1"), r.Command("implement ANSWER='your answer'")
+	resume, answer := r.GoOn("implement RESUME=1"), r.GoOn("implement ANSWER='your answer'")
 	steps := []string{first, resume}
 	switch cause := verdict.Cause; {
 	case e.InLabels && e.Ticket.Operator:
 		steps = []string{first, r.Command(fmt.Sprint("implement-hand-back ISSUE=", e.Ticket.Number))}
 	case cause == job.SessionRequired:
-		steps = []string{first, r.Command("implement-take"), r.Command("implement-hand-back")}
+		steps = []string{first, r.GoOn("implement-take"), r.GoOn("implement-hand-back")}
 	case cause == job.NeedsPerson:
 		steps = []string{first}
 	case cause == job.DesignBlocker && e.InLabels:
@@ -75,9 +75,9 @@ func (r *Run) advice(e *Entry, verdict job.Verdict) []string {
 	case cause == job.DocumentWithdrawn:
 		steps = []string{first, r.Command("implement")}
 	case cause == job.VerifyUnobservable:
-		steps = []string{first, resume + "  # or, if only this machine was at fault: " + r.Command("implement RECOVER=1")}
+		steps = []string{first, resume + "  # or, if only this machine was at fault: " + r.GoOn("implement RECOVER=1")}
 	case policy.Way == RecoverOnly:
-		steps = []string{first, r.Command("implement RECOVER=1")}
+		steps = []string{first, r.GoOn("implement RECOVER=1")}
 	}
 	return slices.DeleteFunc(steps, func(step string) bool { return step == "" })
 }

@@ -83,6 +83,7 @@ func (r *Run) Unfinished() (jobs []*job.Job, err error) {
 		if e.Halted() {
 			halt = r.HaltVerdict(e)
 		}
+		j.OpenFindings = append(j.Halting(), j.OpenFindings...)
 		j.Verdicts, j.Recorded = nil, nil
 		j.Add(e.StageName(), halt)
 		jobs = append(jobs, j)

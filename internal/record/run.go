@@ -48,10 +48,11 @@ type Run struct {
 	Make  string   `json:"make"` // how the user calls make, for advice
 	Slugs []string `json:"slugs"`
 	Tally
-	Config   Snapshot `json:"config"`
-	Watched  Watched  `json:"watched"`
-	SetAside string   `json:"set_aside,omitempty"` // the unfinished run that is the latest again once this one ends
-	Warnings []string `json:"warnings,omitempty"`
+	Notify    string   `json:"notify,omitempty"`
+	Config    Snapshot `json:"config"`
+	Watched   Watched  `json:"watched"`
+	Resumable bool     `json:"resumable,omitempty"` // it is unfinished, and no later run has taken its place
+	Warnings  []string `json:"warnings,omitempty"`
 }
 
 // Tally counts jobs by how they ended.
@@ -135,6 +136,14 @@ func (r *Run) Save() error {
 
 // Command is what the user types for one of our targets, such as "implement RESUME=1".
 func (r *Run) Command(words string) string { return r.Make + " " + words }
+
+// GoOn is Command for the words that go on with this run. It names the run if there are others to go on with.
+func (r *Run) GoOn(words string) string {
+	if slices.ContainsFunc(Resumable(r.Repo), func(other *Run) bool { return other.Name() != r.Name() }) {
+		words += " RUN=" + r.Name()
+	}
+	return r.Command(words)
+}
 
 // Entry reads one job's record.
 func (r *Run) Entry(slug string) (*Entry, error) {

@@ -30,7 +30,9 @@ type Status struct {
 	Jobs []JobStatus `json:"jobs"`
 	Next []string    `json:"next,omitempty"`
 
+	among   bool          // it is shown among others
 	logs    string        // the folder, as short as it can be given
+	Others  []Status      `json:"other_runs,omitempty"` // that are going, or could go on
 	Waiting []ticket.Wait `json:"tickets_waiting,omitempty"`
 }
 
@@ -93,13 +95,29 @@ func Look(r *record.Run) (s Status, err error) {
 		s.Jobs, s.Percent, last = append(s.Jobs, j), s.Percent+percent(e), max(last, until)
 	}
 	if s.State == record.Interrupted {
-		s.Next = []string{r.Command("implement RESUME=1")}
+		s.Next = []string{r.GoOn("implement RESUME=1")}
 	}
 	if s.State == record.Running {
 		last, s.Next = time.Now().Unix(), nil
 	}
 	s.Percent, s.Seconds = s.Percent/max(len(entries), 1), last-r.StartedAt
 	return s, err
+}
+
+// Others takes a snapshot of every other run that is going or could go on, oldest first.
+func Others(r *record.Run) (others []Status, err error) {
+	for _, other := range slices.Backward(record.Resumable(r.Repo)) {
+		if other.Name() == r.Name() {
+			continue
+		}
+		s, err := Look(other)
+		if err != nil {
+			return nil, err
+		}
+		s.among, s.Waiting = true, nil
+		others = append(others, s)
+	}
+	return others, nil
 }
 
 // percent is a rough guess: most of a job's time goes on its steps.
@@ -125,7 +143,7 @@ func (s Status) Text(rows int, colour bool) string {
 	line := func(format string, args ...any) {
 		out.WriteString(runewidth.Truncate(fmt.Sprintf(format, args...), columns-1, "…") + "\n")
 	}
-	state := pick.If(s.State == record.Running, string(s.State), "no run is active; the last one is "+string(s.State))
+	state := pick.If(s.State == record.Running, string(s.State), pick.If(s.among || len(s.Others) > 0, "", "no run is active; the last one is ")+string(s.State))
 	line("run %s: %s", s.Run, state)
 	line("about %d%% (an estimate), %s elapsed, %s", s.Percent, text.Duration(float64(s.Seconds)), s.Dollars())
 	shown := s.within(rows)
@@ -138,7 +156,8 @@ func (s Status) Text(rows int, colour bool) string {
 		if code := colours[j.Status]; colour && code != "" {
 			status = "\x1b[" + code + "m" + status + "\x1b[0m"
 		}
-		fmt.Fprintf(&out, "  %-32s %s %-13s %7s %8s\n", text.Clip(j.Slug, 32), status, text.Line(stage, 13), text.Duration(float64(j.Seconds)), j.Dollars())
+		took := text.Duration(float64(j.Seconds))
+		fmt.Fprintf(&out, "  %-32s %s %-13s %7s %8s\n", text.Clip(j.Slug, 32), status, text.Line(stage, 13), took, j.Dollars())
 		if j.Cause != "" {
 			line("      %s: %s", j.Cause, text.Line(j.Detail, columns))
 		} else if note := cmp.Or(j.Doing, j.PullRequest, j.Branch); note != "" {

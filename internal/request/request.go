@@ -96,7 +96,7 @@ func (r *request) choose(t Typed) error {
 	}
 	r.form = append(named, forms...)[0]
 	allowed := []form{r.form}
-	if len(named) == 0 && r.values["RESUME"]+r.values["RECOVER"]+r.values["ANSWER"] != "" {
+	if len(named) == 0 && r.values["RESUME"]+r.values["RECOVER"]+r.values["ANSWER"]+r.values["RUN"] != "" {
 		allowed = forms // the run that goes on says what it is about
 	}
 	// The words of `make implement implement-report TDD=x` are not all for the report.

@@ -3,10 +3,10 @@ package role
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"makegood/internal/branch"
 	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/git"
@@ -50,7 +50,7 @@ func (t *Turn) takeOperatorsWork() (job.Verdict, error) {
 	if t.InLabels {
 		return verdict.Then("mend that in %s, and commit", t.Worktree), nil
 	}
-	return verdict.Then("%s", t.Session()), branch.KeepForOperator(t.Job)
+	return verdict.Then("%s", t.Session()), nil
 }
 
 func (t *Turn) onlyMergesSince(commit git.Hash) (bool, error) {
@@ -87,6 +87,9 @@ func (t *Turn) Session() string {
 // Instructions is what the unattended role would be told, under the few overrides that hold for an operator.
 // Both are part of this program, so no edit to the repository changes them.
 func Instructions(ctx context.Context, j *job.Job, settings *config.Settings, makeCommand string) (string, error) {
+	if j.Built && j.Attempt == nil && !j.InLabels && j.Slice == 0 { // what is left is to mend it
+		j.Attempt = &job.Attempt{From: j.Head, Findings: j.OpenFindings}
+	}
 	role, err := standIn(j)
 	if err != nil {
 		return "", err
@@ -97,10 +100,16 @@ func Instructions(ctx context.Context, j *job.Job, settings *config.Settings, ma
 	}
 	page := struct {
 		*Turn
+		Halt                   *job.Verdict
 		HandBack, Instructions string
-	}{Turn: t, HandBack: makeCommand + " implement-hand-back"}
+	}{Turn: t, Halt: j.Stopper(), HandBack: makeCommand + " implement-hand-back"}
 	if j.InLabels {
 		page.HandBack += fmt.Sprint(" ISSUE=", j.Ticket.Number)
+	} else if j.Run != "" {
+		page.HandBack += " RUN=" + filepath.Base(j.Run)
+	}
+	if page.Halt != nil && page.Halt.Cause == job.SessionRequired {
+		page.Halt = nil
 	}
 	if page.Instructions, err = t.prompt(); err != nil {
 		return "", err

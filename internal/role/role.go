@@ -28,6 +28,7 @@ type Role struct {
 	Access   agent.Access
 	Steps    bool      // it announces steps, and has each judged
 	Operator bool      // a person's own session can take its place
+	Alone    bool      // a failure beside other work counts only if it also happens alone
 	CountsAs job.Stage // whose work it is in a task's audit trail
 
 	Model func(*Turn) string
@@ -90,6 +91,8 @@ func (p Player) Play(ctx context.Context, role Role, j *job.Job, settings *confi
 	switch {
 	case role.Operator && t.needsOperator():
 		return t.takeOperatorsWork()
+	case role.Alone:
+		return p.converseAloneIfNeeded(t)
 	case role.Access == agent.Edits:
 		return sparingUserChanges(ctx, j, func() (job.Verdict, error) { return p.playParts(t) })
 	}

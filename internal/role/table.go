@@ -25,7 +25,7 @@ var Table = []Role{
 	{Name: "build", Kind: job.Write, Access: agent.Writes, Model: builder, Steps: true, Operator: true, Skip: alreadyBuilt,
 		Read: readBuild},
 	{Name: "step-review", Kind: job.Gate, Model: reviewer, Skip: noStep, Read: readReview},
-	{Name: "verify", Kind: job.Gate, Access: agent.Runs, Model: verifier, Skip: turnedOff, Read: readVerification},
+	{Name: "verify", Kind: job.Gate, Access: agent.Runs, Model: verifier, Alone: true, Skip: turnedOff, Read: readVerification},
 	{Name: "review", Kind: job.Gate, Model: reviewer, Skip: alreadyReviewed, Read: readWholeReview},
 	{Name: "rework", Kind: job.Write, Access: agent.Writes, Model: reworker, Operator: true, Skip: noFinding, Read: readRework},
 	{Name: "test-review", Kind: job.Gate, Model: reviewer, Skip: nothingToRuleOn, Read: readRulings},
@@ -84,6 +84,8 @@ func standIn(j *job.Job) (Role, error) {
 		return Named("ticket-build")
 	case j.Attempt != nil:
 		return Named("rework")
+	case j.RunnerCommits && !j.NamesFiles:
+		return Named(generate)
 	case j.RunnerCommits:
 		return Named(implement)
 	}

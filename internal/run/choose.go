@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,12 @@ import (
 	"strings"
 
 	"makegood/internal/cli"
-	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/git"
+	"makegood/internal/guard"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/record"
-	"makegood/internal/text"
 )
 
 // Opening is how a call of `make implement` begins. Each is a command of run-state.
@@ -27,16 +28,64 @@ const (
 	Recovering Opening = "recover"
 )
 
-// Choose decides for a user who gave no instruction. If the last run could go on, one at a terminal is asked, and any other refused.
-func Choose(ctx context.Context, repo git.Repo, terminal io.ReadWriter) (Opening, error) {
-	r, err := record.Latest(repo)
-	if errors.Is(err, record.ErrNoRun) {
-		return Afresh, nil
-	}
-	if err != nil {
+// Request is what the user said about earlier runs.
+type Request struct {
+	Resume    bool    `xor:"resume" env:"MAKEGOOD_RESUME" help:"The user asked to resume."`
+	Recover   bool    `xor:"recover" env:"MAKEGOOD_RECOVER" help:"The user asked to recover."`
+	Fresh     bool    `xor:"resume,recover,answer,run" env:"MAKEGOOD_FRESH" help:"The user asked for a new run."`
+	Answer    string  `xor:"answer" env:"MAKEGOOD_ANSWER" help:"The user answered a question, which resumes."`
+	Name      string  `xor:"run" name:"run" env:"MAKEGOOD_RUN" help:"The user named a run, which resumes."`
+	Asked     string  `env:"MAKEGOOD_ABOUT" help:"The work that they named (default: every design document)."`
+	Otherwise Opening `env:"MAKEGOOD_OPENING" help:"What to print without any of those, in place of asking."`
+}
+
+// Choose returns the command of run-state that begins the run. Only an unfinished run
+// of the same work stands in the way: a user at a terminal is asked about it, and any other refused.
+func Choose(ctx context.Context, repo git.Repo, request Request, terminal io.ReadWriter) (string, error) {
+	if err := tidy(ctx, repo); err != nil {
 		return "", err
 	}
-	offers, err := Offers(r, true) // the caller holds the lock, so that run is dead
+	switch {
+	case request.Recover:
+		return string(Recovering), nil
+	case request.Resume || request.Answer != "":
+		return string(Resuming), nil
+	case request.Name != "":
+		return string(cmp.Or(request.Otherwise, Resuming)), nil
+	case request.Otherwise == Afresh: // finding tickets may post for them, so a second tick is turned away before that
+		return string(Afresh), checkFree(&record.Run{Repo: repo, Making: job.Making{Traits: job.Traits{InLabels: true}}})
+	case request.Otherwise != "":
+		return string(request.Otherwise), nil
+	}
+	inTheWay := slices.DeleteFunc(stopped(repo), func(r *record.Run) bool {
+		return pick.If(request.Asked == "", !r.InGit, !isAbout(repo, r, request.Asked))
+	})
+	if !request.Fresh {
+		if _, err := record.Latest(repo); err != nil && !errors.Is(err, record.ErrNoRun) { // it may hold work that is paid for
+			return "", err
+		}
+		for _, r := range inTheWay {
+			if opening, err := offer(ctx, r, terminal); err != nil || opening != Afresh {
+				return fmt.Sprint(opening, " --run=", r.Name()), err
+			}
+		}
+	}
+	return string(Afresh), setAside(inTheWay)
+}
+
+// tidy leaves every run either going, or with no process left.
+func tidy(ctx context.Context, repo git.Repo) (err error) {
+	if len(record.All(repo)) > 0 {
+		err = record.Gather(repo)
+	}
+	for _, dir := range record.All(repo) {
+		err = cmp.Or(err, guard.SweepUp(ctx, dir))
+	}
+	return err
+}
+
+func offer(ctx context.Context, r *record.Run, terminal io.ReadWriter) (Opening, error) {
+	offers, err := Offers(r, true)
 	if err != nil || len(offers) == 0 {
 		return Afresh, err
 	}
@@ -88,37 +137,4 @@ func choose(ctx context.Context, options []option, terminal io.ReadWriter) (Open
 			}
 		}
 	}
-}
-
-// ToResume opens the run to go on with, unless the user has named something else to build.
-func ToResume(repo git.Repo, asked string) (*record.Run, error) {
-	if err := record.Gather(repo); err != nil {
-		return nil, err
-	}
-	r, err := record.Latest(repo)
-	if errors.Is(err, record.ErrNoRun) {
-		return nil, fault.Input(fault.Next(err), "nothing to resume: %w", err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return r, checkAbout(r, asked)
-}
-
-func checkAbout(r *record.Run, asked string) error {
-	if asked == "" {
-		return nil
-	}
-	jobs, err := r.Jobs()
-	path := r.Repo.Relative(asked)
-	isAbout := func(j *job.Job) bool {
-		attached := slices.ContainsFunc(j.Context, func(a job.Attachment) bool { return a.Path == path })
-		ticket := j.InLabels && slices.Contains([]string{j.Path, fmt.Sprint("#", j.Ticket.Number)}, "#"+strings.TrimPrefix(asked, "#"))
-		return attached || ticket || j.Text == asked || doc.Covers(path, j.Path)
-	}
-	if err != nil || slices.ContainsFunc(jobs, isAbout) {
-		return err
-	}
-	return fault.Input("name nothing to go on with that run, or use FRESH=1 to build this",
-		"the last run is about %s, not %s", text.List(r.Slugs), text.Line(asked, 80))
 }

@@ -38,10 +38,8 @@ func Finish(ctx context.Context, r *record.Run, report func() error) error {
 	if err := report(); err != nil {
 		return err
 	}
-	if err := r.Save(); err != nil || r.SetAside == "" {
-		return err
-	}
-	return record.MakeLatest(r.Repo, r.SetAside)
+	r.Resumable = r.State != record.Finished
+	return r.Save()
 }
 
 func explain(ctx context.Context, r *record.Run, e, below *record.Entry) error {

@@ -60,10 +60,10 @@ func Offers(r *record.Run, dead bool) (offers []Offer, err error) {
 func choices(r *record.Run, offers []Offer) string {
 	lines := []string{"one of"}
 	if slices.ContainsFunc(offers, func(o Offer) bool { return o.Way != record.RecoverOnly }) {
-		lines = append(lines, r.Command("implement RESUME=1")+"   to go on where it stopped")
+		lines = append(lines, r.GoOn("implement RESUME=1")+"   to go on where it stopped")
 	}
 	if slices.ContainsFunc(offers, func(o Offer) bool { return o.Way == record.RecoverOnly || o.Cause == job.VerifyUnobservable }) {
-		lines = append(lines, r.Command("implement RECOVER=1")+"  if the halt was a flake or is mended: new budget, and the gates look again")
+		lines = append(lines, r.GoOn("implement RECOVER=1")+"  if the halt was a flake or is mended: new budget, and the gates look again")
 	}
 	lines = append(lines, r.Command("implement FRESH=1")+"    to start again, keeping its logs and branches")
 	return text.Plain(strings.Join(lines, "\n  "))

@@ -23,7 +23,7 @@ type Instruction struct {
 // Instruct applies an instruction. A question that it does not answer is put to the terminal, or else refused.
 func Instruct(ctx context.Context, r *record.Run, given Instruction, terminal io.ReadWriter) error {
 	if given.Answer != "" && r.InGit {
-		return fault.Input("revise the document, then "+r.Command("implement RESUME=1"),
+		return fault.Input("revise the document, then "+r.GoOn("implement RESUME=1"),
 			"the run %s builds design documents, whose agents take no ANSWER", r.Name())
 	}
 	entries, err := r.Entries()
@@ -38,7 +38,7 @@ func Instruct(ctx context.Context, r *record.Run, given Instruction, terminal io
 			given.Answer = putQuestion(ctx, e, terminal)
 		}
 		if e.Question != "" && given.Answer == "" {
-			return fault.Input(r.Command("implement ANSWER='your answer'"),
+			return fault.Input(r.GoOn("implement ANSWER='your answer'"),
 				"%s is waiting for an answer:\n%s", e.Slug, text.Indent(e.Question, "  "))
 		}
 		if given.Answer != "" && e.Status != record.Done {
@@ -56,16 +56,20 @@ func Instruct(ctx context.Context, r *record.Run, given Instruction, terminal io
 
 // Ask puts a parked job's question to the user, or asks what a stuck one should do,
 // and lets the job go on if they answer.
-func Ask(ctx context.Context, r *record.Run, slug string, terminal io.ReadWriter) error {
+func Ask(ctx context.Context, r *record.Run, slug string, terminal io.ReadWriter, notify func()) error {
 	e, err := r.Entry(slug)
 	if err != nil {
 		return err
 	}
 	var answer string
 	stuck := e.StopsIfStuck && record.PolicyOf(e.Cause).Way == record.RecoverOnly
-	if e.Cause == job.Question {
+	if e.Cause != job.Question && !stuck {
+		return nil
+	}
+	notify()
+	if !stuck {
 		answer = putQuestion(ctx, e, terminal)
-	} else if stuck {
+	} else {
 		fmt.Fprintf(terminal, "%s is not getting there: %s\n", e.Slug, text.Line(e.Detail, 1000))
 		answer = cli.Ask(ctx, terminal, "Say what it should try, on one line, for more rounds (Enter alone stops the run): ")
 	}

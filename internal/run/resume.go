@@ -22,7 +22,7 @@ import (
 // With recovering, spent budgets and red checks are taken for artifacts, and looked at again.
 func Resume(ctx context.Context, r *record.Run, how Launch, recovering bool) (refusals []string, going bool, err error) {
 	entries, err := r.Entries()
-	if err != nil {
+	if err = cmp.Or(err, checkFree(r)); err != nil {
 		return nil, false, err
 	}
 	freshness := branch.CheckedOut
@@ -73,12 +73,15 @@ type resumption struct {
 }
 
 func (s resumption) refusal(ctx context.Context, e *record.Entry) (string, error) {
-	recoverIt := s.Command("implement RECOVER=1")
+	recoverIt := s.GoOn("implement RECOVER=1")
 	if record.PolicyOf(e.Cause).Way == record.RecoverOnly && !s.recovering {
 		return fmt.Sprintf("%s: %s is not retried unless you say that it was an artifact: %s", e.Cause, e.Slug, recoverIt), nil
 	}
 	if e.Cause != job.Structural && (e.Cause != job.VerifyUnobservable || s.recovering) {
 		return "", nil
+	}
+	if tip, err := s.Repo.Tip(ctx, e.Branch); err != nil || s.recovering && tip != e.Head && !e.Rejected { // a person has worked on it
+		return "", err
 	}
 	built, err := s.Job(e)
 	if err != nil {

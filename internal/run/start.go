@@ -40,6 +40,14 @@ func Start(ctx context.Context, jobs []*job.Job, how Launch) (*record.Run, error
 		Schema: record.Schema, StartedAt: time.Now().Unix(), Repo: first.Repo, Integration: first.Integration.Branch,
 		Making: first.Making, Mode: first.Mode, Pace: first.Pace,
 	}
+	for _, j := range jobs {
+		r.Slugs = append(r.Slugs, j.Slug)
+	}
+	if err := checkFree(r); err != nil {
+		return nil, err
+	}
+	replaced := slices.DeleteFunc(stopped(r.Repo), func(old *record.Run) bool { return !sharesWork(r, old) })
+	r.Slugs = nil
 	if r.Dir, err = newFolder(ctx, r.Repo); err != nil {
 		return nil, err
 	}
@@ -49,8 +57,10 @@ func Start(ctx context.Context, jobs []*job.Job, how Launch) (*record.Run, error
 			return nil, err
 		}
 	}
-	r.SetAside = unfinishedBefore(r)
-	return r, launch(ctx, r, branch.Integration{Ref: first.Integration, Settings: settings}, how)
+	if err := launch(ctx, r, branch.Integration{Ref: first.Integration, Settings: settings}, how); err != nil {
+		return nil, err
+	}
+	return r, setAside(replaced)
 }
 
 // The run's name is in its branches' names, so it must be new to both the folder and the repository.
@@ -70,18 +80,6 @@ func newFolder(ctx context.Context, repo git.Repo) (string, error) {
 	}
 }
 
-// A tick never refuses to start, and must not cost the user a run that they mean to resume.
-func unfinishedBefore(r *record.Run) string {
-	last, unreadable := record.Latest(r.Repo)
-	switch {
-	case !r.InLabels || unreadable != nil || last.State == record.Finished:
-		return ""
-	case last.InLabels:
-		return last.SetAside
-	}
-	return last.Name()
-}
-
 // launch notes what holds for this stretch of the run, and makes it the latest.
 func launch(ctx context.Context, r *record.Run, on branch.Integration, how Launch) (err error) {
 	if given, kept := how.Overrides.File, r.Path(config.FileName); given != "" && given != kept {
@@ -99,7 +97,9 @@ func launch(ctx context.Context, r *record.Run, on branch.Integration, how Launc
 	if r.Watched, err = watch(ctx, r); err != nil {
 		return err
 	}
-	r.State, r.Make, r.Config = record.Running, how.Make, snapshot(on.Settings, r.Budget)
+	r.State, r.Resumable = record.Running, true
+	r.Make, r.Notify = how.Make, on.Notify
+	r.Config = snapshot(on.Settings, r.Budget)
 	if err := r.Save(); err != nil {
 		return err
 	}

@@ -1,0 +1,68 @@
+package queue
+
+import (
+	"context"
+	"slices"
+
+	"makegood/internal/branch"
+	"makegood/internal/pick"
+)
+
+// Unmerged is a built branch that waits for a person.
+type Unmerged struct {
+	Branch string `json:"branch"`
+	Path   string `json:"path"`
+	Below  string `json:"below,omitempty"`
+	Stale  string `json:"stale,omitempty"` // why it should not be merged as it is
+}
+
+// Branches lists the built branches that are not merged, each after the one that it stands on.
+func Branches(ctx context.Context, on branch.Integration) (all []Unmerged, err error) {
+	flips, err := unmergedFlips(ctx, on)
+	if err != nil {
+		return nil, err
+	}
+	newest := map[string]branch.Flip{}
+	var names []string
+	for _, flip := range slices.Backward(flips) {
+		newest[flip.Branch], names = flip, appendNew(names, flip.Branch)
+	}
+	waiting := map[string]bool{}
+	for _, name := range names { // a branch is first flipped after the one below it
+		flip := newest[name]
+		stale, waits, err := standing(ctx, on, flip)
+		if err != nil {
+			return nil, err
+		}
+		if !waits {
+			continue
+		}
+		if stale == "" && flip.Below != "" && !waiting[flip.Below] && newest[flip.Below].Commit != "" {
+			if restacked, _ := branch.Holds(ctx, on.Repo, name, on.Commit); !restacked { // in doubt it is stale
+				stale = "the branch below it was squashed or rebased; implement-restack mends that"
+			}
+		}
+		waiting[name] = true
+		all = append(all, Unmerged{name, flip.Path, flip.Below, stale})
+	}
+	return all, nil
+}
+
+// standing says whether a flip still waits to be merged, and what has overtaken it.
+func standing(ctx context.Context, on branch.Integration, flip branch.Flip) (stale string, waits bool, err error) {
+	tip, err := branch.TipOf(ctx, on.Repo, flip.Branch)
+	if err != nil || tip == "" {
+		return "", false, err
+	}
+	if landed, err := flip.Landed(ctx, on); err != nil || landed {
+		return "", false, err
+	}
+	if flip.OfDesign() {
+		now, err := on.Repo.File(ctx, on.Commit, flip.Path)
+		if err != nil || now.Hash != "" && now.Hash != flip.Document {
+			return flip.Path + " has changed since; implement-revise takes that in", true, err
+		}
+	}
+	judged, err := (&Queue{Integration: on}).restacked(ctx, flip.Ref, tip)
+	return pick.If(judged.Commit != tip, "it has commits that no gate has judged; implement-revise judges them", ""), true, err
+}
