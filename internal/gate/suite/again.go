@@ -116,8 +116,11 @@ func (s *Suite) runTheRest(ctx context.Context, rev git.Revision, result checkou
 			break
 		}
 		var rest checkout.Result
-		if rest, err = s.Run(ctx, rev, command); err != nil || len(Heard(rest.Report)) == 0 {
+		if rest, err = s.Run(ctx, rev, command); err != nil {
 			break
+		}
+		if result.Passed() && !rest.Passed() && len(rest.Failures()) == 0 { // a crash, or a runner that dislikes finding no test
+			return s.Rerun(ctx, rev, result.Command)
 		}
 		result = amended(result, rest)
 		if len(rest.Failures()) == 0 {

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -42,13 +43,21 @@ func Family(test lang.TestResult) string {
 	return place + "::" + strings.TrimSpace(title)
 }
 
-// Names lists the names of tests in words.
-func Names(names []string) string {
-	var short []string
-	for _, name := range names {
-		short = append(short, text.Line(name, 100))
+// Names gives the first few tests for a reason, which is one line. The verdict lists the rest.
+func Names(names []string) string { return list(names, 3) }
+
+// MoreNames gives enough tests for someone to rule on.
+func MoreNames(names []string) string { return list(names, 30) }
+
+func list(names []string, most int) string {
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, text.Line(name, 100))
 	}
-	return text.List(short)
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	}
+	return strings.Join(shown, ", ")
 }
 
 // IsKnown reports whether `known-failures` covers a test: by its name or title, or by that of its file, group or subtest.

@@ -64,7 +64,7 @@ func (p *prover) listExceptions(ctx context.Context) (err error) {
 func (p *prover) showLost(kind job.ExceptionKind, tests []lang.TestResult) bool {
 	for i, exception := range slices.Backward(p.verdict.Exceptions) {
 		if exception.Kind == kind {
-			p.verdict.Exceptions[i].Diff = "no longer run: " + suite.Names(namesOf(tests)) + "\n" + exception.Diff
+			p.verdict.Exceptions[i].Diff = "no longer run: " + suite.MoreNames(namesOf(tests)) + "\n" + exception.Diff
 			return true
 		}
 	}

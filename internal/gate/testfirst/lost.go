@@ -75,7 +75,7 @@ func (p *prover) accountFor(ctx context.Context, commit git.Hash, lost []lang.Te
 		return p.halt(evidence, gone.Then("%s", putBackOrSayWhy(p.job.Head)))
 	}
 	if len(toRule) > 0 && !p.showLost(job.TestSuperseded, toRule) && !p.showLost(job.TestSkipped, toRule) {
-		why := "old tests were replaced or removed: " + suite.Names(namesOf(toRule))
+		why := "old tests were replaced or removed: " + suite.MoreNames(namesOf(toRule))
 		p.verdict.Exceptions = append(p.verdict.Exceptions, job.Exception{Kind: job.TestSuperseded, Commit: p.job.Head, Why: why, Diff: diff})
 	}
 	return nil
