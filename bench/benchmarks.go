@@ -57,7 +57,7 @@ var benchmarks = []benchmark{
 		return `tdd-github publish <"$WORK/jobs" >/dev/null`, byHand
 	}},
 	{"tdd-setup doctor", "documents", "git reading them", 100, func(w *world, size int) (string, string) {
-		w.write("bin/claude", "#!/bin/sh\necho 2.1\n")
+		w.write("bin/claude", "#!/bin/sh\necho 2.1.358\n")
 		w.sh("new-repo " + upTo(size))
 		return "tdd-setup doctor >/dev/null", readDocs
 	}},

@@ -11,6 +11,7 @@ import (
 	"makegood/internal/disk"
 	"makegood/internal/fault"
 	"makegood/internal/job"
+	"makegood/internal/permit"
 	"makegood/internal/proc"
 	"makegood/internal/role"
 )
@@ -20,6 +21,7 @@ type commands struct {
 	Instruct instruct `cmd:"" help:"Print what the builder would be told, for an operator's own session."`
 	Check    check    `cmd:"" help:"Check the agent and the models, name the credential, and pass the jobs on. Spends nothing."`
 	LintEdit lintEdit `cmd:"" hidden:""`
+	Permit   answer   `cmd:"" hidden:""`
 }
 
 type play struct {
@@ -94,6 +96,18 @@ func (l lintEdit) Run(t *cli.Tool) error {
 		return cli.Exit(2)
 	}
 	return err
+}
+
+type answer struct {
+	Needed []string `arg:"" sep:"none"`
+}
+
+func (c answer) Run(t *cli.Tool) error {
+	given, err := permit.Decide(os.Stdin, c.Needed)
+	if given == nil {
+		return err
+	}
+	return t.Print(given)
 }
 
 func main() {

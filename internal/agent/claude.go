@@ -1,16 +1,20 @@
 package agent
 
 import (
-	"encoding/json"
+	"bytes"
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
 	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/proc"
+	"makegood/internal/text"
 )
 
 // claude drives Claude Code: one process for the whole session, in stream-json both ways.
@@ -24,26 +28,17 @@ type claude struct {
 	postponed bool // a result came while background work was still running
 }
 
-// Background work would let a result arrive before the turn's work is done,
-// and a silent change of model could put the builder's model in the reviewer's seat.
+// Background work would let a result arrive before the turn's work is done, and an older model must not stand in
+// for one that the user cannot reach. The client may still change model when a safety check declines a request.
 var claudeEnv = []string{
 	"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
-	"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_NO_MODEL_FALLBACK=1", "CLAUDE_CODE_RETRY_WATCHDOG=0",
+	"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_DISABLE_MODEL_ACCESS_FALLBACK=1", "CLAUDE_CODE_RETRY_WATCHDOG=0",
 }
 
-type claudeSettings struct {
-	DisableAllHooks bool                  `json:"disableAllHooks,omitempty"`
-	Hooks           map[string][]hookRule `json:"hooks,omitempty"`
-}
-
-type hookRule struct {
-	Matcher string `json:"matcher"`
-	Hooks   []hook `json:"hooks"`
-}
-
-type hook struct {
-	Type    string `json:"type"`
-	Command string `json:"command"`
+// commandLimit lets an agent's command run as long as a gate's may. The client's own limit is ten minutes.
+func (c *claude) commandLimit() string {
+	limit := max(cmp.Or(c.Settings.GateTimeout.Duration(), 24*time.Hour), 10*time.Minute)
+	return "BASH_MAX_TIMEOUT_MS=" + cmp.Or(os.Getenv("BASH_MAX_TIMEOUT_MS"), fmt.Sprint(limit.Milliseconds()))
 }
 
 func (c *claude) permissionMode() string {
@@ -58,28 +53,26 @@ func (c *claude) launch(budget float64) (proc.Cmd, error) {
 	if !c.resumed {
 		c.session = uuid.NewString()
 	}
-	return proc.Cmd{Args: c.arguments(budget), Env: claudeEnv}, c.remember()
+	settings, err := c.settingsArgument()
+	cmd := proc.Cmd{Args: c.arguments(budget, settings), Env: append(slices.Clone(claudeEnv), c.commandLimit())}
+	return cmd, cmp.Or(err, c.remember())
 }
 
-func (c *claude) arguments(budget float64) []string {
+func (c *claude) arguments(budget float64, settings string) []string {
 	effort := "xhigh"
 	if c.Access == Runs || strings.Contains(c.agent.Name, "sonnet") {
 		effort = "high"
 	}
 	args := []string{
 		"claude", "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
+		"--include-partial-messages", // or it is silent for as long as the model takes to write a large file
 		"--model", c.agent.Name, "--effort", effort, "--permission-mode", c.permissionMode(), "--permission-prompts", "none",
 		pick.If(c.resumed, "--resume", "--session-id"), c.session,
 	}
 	if budget > 0 {
 		args = append(args, "--max-budget-usd", fmt.Sprintf("%.4f", max(budget, 0.0001)))
 	}
-	settings := claudeSettings{DisableAllHooks: c.Access == Reads}
-	if c.AfterEdit != "" {
-		settings.Hooks = map[string][]hookRule{"PostToolUse": {{"Edit|Write", []hook{{"command", c.AfterEdit}}}}}
-	}
-	encoded, _ := json.Marshal(settings) // plain strings always encode
-	args = append(args, "--settings", string(encoded))
+	args = append(args, "--settings", settings)
 	if c.Access < Edits {
 		// The user's settings may hold the credential. The branch's hooks and MCP servers stay off.
 		args = append(args, "--setting-sources", "user")
@@ -106,7 +99,15 @@ func (c *claude) say(message string) error {
 	return c.client.send(r)
 }
 
-func (*claude) sift(line []byte) ([]byte, bool) { return line, mayMatter(line) }
+// The pieces of a message show only that the client is alive. The whole of it follows.
+var partialMessage = []byte(`{"type":"stream_event"`)
+
+func (*claude) sift(line []byte) ([]byte, bool) {
+	if bytes.HasPrefix(line, partialMessage) {
+		return nil, false
+	}
+	return line, mayMatter(line)
+}
 
 func (c *claude) hear(line []byte) (*ending, error) {
 	switch e, matters := decode(line); {
@@ -125,6 +126,8 @@ func (c *claude) hear(line []byte) (*ending, error) {
 		detail := fmt.Sprintf("it runs %s in permission mode %s, not %s; choose another model or permission-mode",
 			c.agent, e.PermissionMode, c.permissionMode())
 		return &ending{trouble: &trouble{cause: job.AgentError, detail: detail}}, c.hangUp(0)
+	case e.Subtype == "model_refusal_fallback", e.Subtype == "model_fallback":
+		c.Tell("%s  %s: Claude Code goes on with %s in place of %s", c.Job.Slug, c.Role, text.Line(e.FallbackModel, 60), c.agent)
 	case e.Subtype == "background_tasks_changed":
 		clear(c.tasks)
 		for _, task := range e.Tasks {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -43,9 +42,9 @@ func (c *codex) sandbox() []string {
 	case c.Settings.PermissionMode == "bypassPermissions":
 		return []string{"--sandbox", "danger-full-access"}
 	}
-	// Tests listen on loopback, and compilers keep caches.
+	// Tests listen on loopback, and compilers and package managers keep caches.
 	args := []string{"--sandbox", "workspace-write", "-c", "sandbox_workspace_write.network_access=true"}
-	if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(cache, 0o700) == nil {
+	for _, cache := range caches() {
 		args = append(args, "--add-dir", cache)
 	}
 	if c.Access == Writes {
@@ -83,13 +82,16 @@ func (*codex) sift(line []byte) ([]byte, bool) { return line, bytes.HasPrefix(li
 type codexEvent struct {
 	Type   string
 	Thread string `json:"thread_id"`
-	Item   struct{ Type, Text, Command string }
+	Item   struct{ ID, Type, Text, Command string }
 	Error  struct{ Message string }
 	Usage  struct { // since the thread began
 		Input  int `json:"input_tokens"`
 		Output int `json:"output_tokens"`
 	}
 }
+
+// Codex prints nothing between the start and the end of these.
+var slowItems = []string{"command_execution", "mcp_tool_call"}
 
 // An event of type error may be only a notice of a retry, so it ends nothing.
 func (c *codex) hear(line []byte) (*ending, error) {
@@ -107,6 +109,11 @@ func (c *codex) hear(line []byte) (*ending, error) {
 			c.reply = e.Item.Text
 		case "command_execution":
 			c.reply = "" // what it said before is not its last word
+		}
+		if e.Type == "item.started" && slices.Contains(slowItems, e.Item.Type) {
+			c.running[e.Item.ID] = true
+		} else {
+			delete(c.running, e.Item.ID)
 		}
 		if c.session == "" && e.Item.Type != "error" { // only now is the prompt sure to be in the thread
 			c.session = c.thread

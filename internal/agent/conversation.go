@@ -41,6 +41,7 @@ type Brief struct {
 	Access    Access
 	Commands  []string // prefixes that it may always run
 	AfterEdit string   // a command that Claude Code runs after each edit
+	OnPrompt  string   // a command that answers Claude Code's permission prompts
 	Dir       string
 	Env       func() []string        // asked again whenever the client is restarted
 	Prompt    func() (string, error) // everything that a new session needs to know
@@ -65,6 +66,9 @@ type Conversation struct {
 	resumed bool
 	worked  time.Duration
 	waited  time.Duration
+
+	settingsFile string          // holds a credential, and lasts as long as the conversation
+	running      map[string]bool // commands during which the client is known to print nothing
 }
 
 // Begin sends the prompt or, if an earlier run left this work unfinished, the reminder.
@@ -161,6 +165,7 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 			return "", err
 		}
 	}
+	c.running = map[string]bool{}
 	cmd, err := c.driver.launch(budget)
 	if err != nil {
 		return "", err
@@ -248,6 +253,9 @@ func (c *Conversation) hangUp(patience time.Duration) (err error) {
 // Close ends the agent, adds the cost to the verdict, and hides any secret that the verdict quotes.
 func (c *Conversation) Close(verdict *job.Verdict, err *error) {
 	*err = cmp.Or(*err, c.hangUp(linger))
+	if c.settingsFile != "" {
+		_ = os.Remove(c.settingsFile) // only its owner can read it
+	}
 	if halt, ok := errors.AsType[*job.Halt](*err); ok {
 		*verdict, *err = halt.Verdict, nil
 	}

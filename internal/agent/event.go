@@ -18,6 +18,7 @@ type event struct {
 	Type           string `json:"type"`
 	Subtype        string `json:"subtype"`
 	PermissionMode string `json:"permissionMode"`
+	FallbackModel  string `json:"fallback_model"`
 
 	TaskID     string `json:"task_id"`
 	Background bool   `json:"is_backgrounded"`

@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"makegood/internal/config"
 	"makegood/internal/job"
@@ -22,7 +25,7 @@ type Program struct {
 }
 
 var programs = map[config.Client]Program{
-	config.Claude: {"claude", "2.1", "npm install -g @anthropic-ai/claude-code, then sign in", nil,
+	config.Claude: {"claude", "2.1.259", "npm install -g @anthropic-ai/claude-code, then sign in", nil,
 		[]string{"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"}},
 	config.Codex: {"codex", "0.177", "npm install -g @openai/codex, then codex login", []string{"codex", "sandbox", "--", "true"},
 		[]string{"CODEX_API_KEY"}},
@@ -67,7 +70,31 @@ func Programs(settings *config.Settings) (needed []Program, _ error) {
 			needed = append(needed, p)
 		}
 	}
+	if slices.ContainsFunc(settings.Cast(), func(a config.Agent) bool { return a.Client == config.Claude }) {
+		return needed, programs[config.Claude].checkVersion()
+	}
 	return needed, nil
+}
+
+var versionNumber = text.Pattern(`(\d+)\.(\d+)\.(\d+)`)
+
+func versionIn(said string) (parts []int) {
+	for part := range strings.SplitSeq(versionNumber().FindString(said), ".") {
+		if number, err := strconv.Atoi(part); err == nil {
+			parts = append(parts, number)
+		}
+	}
+	return parts
+}
+
+// checkVersion refuses a client that is known to reject our flags. A wrapper that gives no version is left to try.
+func (p Program) checkVersion() error {
+	said, _ := proc.Cmd{Args: []string{p.Name, "--version"}, Timeout: 10 * time.Second}.Output(context.Background())
+	if have := versionIn(string(said)); have == nil || slices.Compare(have, versionIn(p.Least)) >= 0 {
+		return nil
+	}
+	return job.Say(job.Blocked, "%s %s is too old; %s or later is needed", p.Name, versionNumber().Find(said), p.Least).
+		Because(job.AgentError).Then("%s update", p.Name).Err()
 }
 
 // Credential says which credential the program will use, without showing it.

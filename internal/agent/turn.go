@@ -68,7 +68,7 @@ func (c *Conversation) take(ctx context.Context, message string) (*ending, error
 				return end, err
 			}
 		case now := <-watch.C:
-			if count := c.client.lines.Load(); count != lines {
+			if count := c.client.lines.Load(); count != lines || len(c.running) > 0 {
 				heard, lines = now, count
 			}
 			if trouble := c.overdue(now.Sub(heard), c.worked+now.Sub(start)); trouble != nil {

@@ -23,6 +23,10 @@ func (p Player) conversation(t *Turn, dir string) (*agent.Conversation, error) {
 	if err != nil {
 		return nil, err
 	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
 	settings := *t.checkouts.Settings
 	brief := agent.Brief{
 		Job: t.Job, Settings: &settings, Role: t.Role.Name, Model: t.Role.Model(t), Access: t.Role.Access, Dir: dir,
@@ -34,9 +38,12 @@ func (p Player) conversation(t *Turn, dir string) (*agent.Conversation, error) {
 	}
 	if t.Role.Access >= agent.Edits {
 		brief.Memory, brief.Timeout = t.memory(), settings.BuildTimeout.Duration()
-		brief.AfterEdit, err = t.lintHook(dir)
+		brief.AfterEdit = t.lintHook(self, dir)
 	}
-	return &agent.Conversation{Brief: brief}, err
+	if t.Role.Access > agent.Reads {
+		brief.OnPrompt = permitHook(self, brief.Commands)
+	}
+	return &agent.Conversation{Brief: brief}, nil
 }
 
 // usersWords is what the user wrote for the agents. Nothing in it is hidden from them.
@@ -77,14 +84,24 @@ func (t *Turn) allowedCommands() (prefixes []string) {
 	return prefixes
 }
 
-func (t *Turn) lintHook(dir string) (string, error) {
+func (t *Turn) lintHook(self, dir string) string {
 	lint := cmp.Or(t.checkouts.Command(project.Lint).Line, t.checkouts.Command(project.Typecheck).Line)
 	if lint == "" {
-		return "", nil
+		return ""
 	}
-	self, err := os.Executable()
 	arguments := text.Quote("--dir="+dir) + " " + text.Quote("--command="+lint)
-	return fmt.Sprintf("%s lint-edit --pause %d %s", text.Quote(self), t.checkouts.LintDebounce, arguments), err
+	return fmt.Sprintf("%s lint-edit --pause %d %s", text.Quote(self), t.checkouts.LintDebounce, arguments)
+}
+
+func permitHook(self string, needed []string) string {
+	if len(needed) == 0 {
+		return ""
+	}
+	line := text.Quote(self) + " permit --"
+	for _, command := range needed {
+		line += " " + text.Quote(command)
+	}
+	return line
 }
 
 // environment is asked again whenever the client is restarted.

@@ -19,7 +19,11 @@ import (
 // Only this repository's remotes are closed, since tests may push to their own.
 func cannotPublish(ctx context.Context, repo git.Repo) ([]string, error) {
 	remotes, err := repo.Remotes(ctx)
-	env := []string{"GH_TOKEN=agents-may-not-call-gh", "GH_ENTERPRISE_TOKEN=agents-may-not-call-gh"}
+	var env []string
+	for _, name := range []string{"GH_TOKEN", "GH_ENTERPRISE_TOKEN"} {
+		// gh is also git's credential helper, so git.sh puts the user's own value back for a fetch.
+		env = append(env, name+"=agents-may-not-call-gh", "MAKEGOOD_FETCH_"+name+"="+os.Getenv(name))
+	}
 	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	configure := func(key, value string) {
 		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, value))

@@ -27,6 +27,8 @@ import (
 //	<id>.env      the client's `export -p`, written before it starts
 //	<role>.jsonl  optional Replies that the role gives first, one for each request
 //	<role>.heard  what the model was newly told in each request
+//	<role>.tools  the tools that it was offered in each session
+//	<role>.keys   the API key of each request
 //	requests      the role, the model and the number of earlier replies, for each request
 type Scripted struct {
 	Dir string
@@ -55,6 +57,10 @@ func (s *Scripted) Reply(r Request) (Reply, error) {
 	s.clients[session] = c
 	news, earlier := r.news()
 	err := errors.Join(s.log(role+".heard", news.String()), s.log("requests", fmt.Sprint(role, " ", r.Model, " ", earlier)))
+	err = errors.Join(err, s.log(role+".keys", r.Key))
+	if earlier == 0 {
+		err = errors.Join(err, s.log(role+".tools", fmt.Sprintf("%s", r.Tools)))
+	}
 	reply, prepared, unreadable := s.prepared(role)
 	s.mu.Unlock()
 
@@ -79,7 +85,7 @@ func (s *Scripted) Reply(r Request) (Reply, error) {
 	if reply.Status != 0 {
 		c.turn-- // the script never heard of this one
 	}
-	if reply.Tool == "" {
+	if reply.Tool == "" && !reply.Declined {
 		c.message = ""
 	}
 	return reply, err

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"makegood/internal/pick"
 )
@@ -21,11 +22,14 @@ const (
 // Request is what the client asks of the model.
 type Request struct {
 	Client   string    `json:"-"` // what its base URL has after the host
+	Key      string    `json:"-"`
 	Model    string    `json:"model"`
 	Messages []Message `json:"messages"`
 	Input    []Item    `json:"input"` // the Responses API's messages
 	Tools    []struct {
-		Name string `json:"name"`
+		Name        string          `json:"name"`
+		Description string          `json:"description"`
+		Schema      json.RawMessage `json:"input_schema"`
 	} `json:"tools"`
 	Thread     string            `json:"prompt_cache_key"` // the same for all of a Codex session's processes
 	Stream     bool              `json:"stream"`
@@ -70,12 +74,15 @@ func (c Content) String() string {
 
 // Reply is what the model does: say Text, call Tool, or fail with Status.
 type Reply struct {
-	Text    string            `json:"text"`
-	Tool    string            `json:"tool"`
-	Input   json.RawMessage   `json:"input"`
-	Flagged bool              `json:"flagged"` // auto mode's check refuses the call
-	Status  int               `json:"status"`
-	Header  map[string]string `json:"header"`
+	Text     string            `json:"text"`
+	Tool     string            `json:"tool"`
+	Input    json.RawMessage   `json:"input"`
+	Flagged  bool              `json:"flagged"`  // auto mode's check refuses the call
+	Declined bool              `json:"declined"` // a safety check stops the response
+	Seconds  int               `json:"seconds"`  // that the tool's input takes to arrive
+	Status   int               `json:"status"`
+	Error    json.RawMessage   `json:"error"` // the body's error, if Status alone is not enough
+	Header   map[string]string `json:"header"`
 }
 
 // Server answers each request as Model says.
@@ -91,7 +98,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusNotFound, "the mock serves only POST /v1/messages and /v1/responses")
 		return
 	}
-	request := Request{Client: strings.TrimPrefix(client, "/")}
+	request := Request{Client: strings.TrimPrefix(client, "/"), Key: r.Header.Get("X-Api-Key")}
 	var reply Reply
 	err := json.NewDecoder(r.Body).Decode(&request)
 	for _, item := range request.Input {
@@ -109,6 +116,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case err != nil:
 		fail(w, http.StatusBadRequest, err.Error())
+	case reply.Error != nil:
+		failWith(w, reply.Status, reply.Error)
 	case reply.Status != 0:
 		fail(w, reply.Status, http.StatusText(reply.Status))
 	default:
@@ -117,15 +126,20 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func fail(w http.ResponseWriter, status int, message string) {
+	failWith(w, status, fmt.Appendf(nil, `{"type":"api_error","message":%s}`, quote(message)))
+}
+
+func failWith(w http.ResponseWriter, status int, cause json.RawMessage) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	fmt.Fprintf(w, `{"type":"error","error":{"type":"api_error","message":%s}}`, quote(message))
+	fmt.Fprintf(w, `{"type":"error","error":%s}`, cause)
 }
 
 func events(w http.ResponseWriter) func(name, fields string, args ...any) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	return func(name, fields string, args ...any) {
 		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", name, name, fmt.Sprintf(fields, args...))
+		_ = http.NewResponseController(w).Flush() // the client may have gone
 	}
 }
 
@@ -134,12 +148,24 @@ func stream(w http.ResponseWriter, n int64, request Request, reply Reply) {
 	event("message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],`+
 		`"usage":{"input_tokens":%d,"output_tokens":1}}`,
 		n, quote(request.Model), InputTokens)
-	stop, verdicts, safeguards := "end_turn", "", ""
+	if reply.Declined {
+		event("message_delta", `,"delta":{"stop_reason":"refusal","stop_details":{"type":"refusal","category":"cyber"}},`+
+			`"usage":{"output_tokens":0}`)
+		event("message_stop", "")
+		return
+	}
+	stop := "end_turn"
+	var verdicts, safeguards string
 	if reply.Tool == "" {
 		event("content_block_start", `,"index":0,"content_block":{"type":"text","text":""}`)
 		event("content_block_delta", `,"index":0,"delta":{"type":"text_delta","text":%s}`, quote(reply.Text))
 	} else {
 		event("content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`, n, quote(reply.Tool))
+		const pause = 200 * time.Millisecond
+		for range time.Duration(reply.Seconds) * time.Second / pause {
+			event("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":" "}`)
+			time.Sleep(pause)
+		}
 		event("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":%s}`, quote(string(reply.Input)))
 		outcome := pick.If(reply.Flagged, "flagged", "not_flagged")
 		stop, verdicts = "tool_use", fmt.Sprintf(`"toolu_%d":{"type":"evaluated","outcome":%q}`, n, outcome)
