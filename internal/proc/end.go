@@ -33,9 +33,11 @@ func Sweep(session int) {
 	}
 }
 
-func end(known map[int]bool, session int) {
-	// All are frozen before any is signalled. Otherwise a gate could see its
-	// tests die and record that as a result.
+// freeze stops the whole family. It waits for any start of ours: a child that is stopped
+// between its fork and its exec holds up the thread that forked it, and with that the Go runtime.
+func freeze(known map[int]bool, session int) map[int]entry {
+	children.Lock()
+	defer children.Unlock()
 	frozen := map[int]entry{}
 	for growing := true; growing; {
 		growing = false
@@ -46,6 +48,13 @@ func end(known map[int]bool, session int) {
 			}
 		}
 	}
+	return frozen
+}
+
+func end(known map[int]bool, session int) {
+	// All are frozen before any is signalled. Otherwise a gate could see its
+	// tests die and record that as a result.
+	frozen := freeze(known, session)
 	near := func(p entry) bool { return p.group == syscall.Getpgrp() || p.group == session }
 	for _, p := range frozen {
 		switch {
