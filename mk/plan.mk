@@ -68,7 +68,9 @@ $(at)/test-first.json: | $(at)/tests-kept.json
 $(at)/test-review.json: | $(at)/test-first.json
 	$(begin) | agent-coproc test-review | $(record)
 
-$(at)/review.json: | $(at)/test-first.json
+$(at)/mutants.json: | $(at)/test-first.json
+
+$(at)/review.json: | $(at)/mutants.json
 	$(begin) --reviewing | agent-coproc review | $(record)
 
 # The proof, and the ruling on its exceptions, wait for the tests. The review waits for the finished change.

@@ -82,6 +82,10 @@ $(at)/checks.json: | $(at)/scope.json
 revise:
 	$(begin) --attempt | agent-coproc rework | $(record)
 
+# A recipe says what comes before it, and has its reviewer wait for it.
+$(at)/mutants.json:
+	$(begin) | gate-mutants | $(record)
+
 discard:
 	$(begin) --attempt --halted | tdd-branch discard | $(record)
 endif

@@ -3,7 +3,7 @@
 #   open -> baseline -> criteria -> investigate -> challenge -> plan -> generate -> judge -+- flip
 #                                   (STANDARD)     (and CLEAR PRD)                    ^    |
 #                                                                                     +- repair
-#   judge: scope -> checks -> tests-kept -> test-first -> evaluate
+#   judge: scope -> checks -> tests-kept -> test-first -> mutants -> evaluate
 
 
 # An agent's question parks the job, unless the user is there to answer it.
@@ -35,7 +35,9 @@ $(at)/tests-kept.json: | $(at)/checks.json
 $(at)/test-first.json: | $(at)/tests-kept.json
 	$(begin) | gate-testfirst --any-order | $(record)
 
-$(at)/evaluate.json: | $(at)/test-first.json
+$(at)/mutants.json: | $(at)/test-first.json
+
+$(at)/evaluate.json: | $(at)/mutants.json
 	$(begin) --reviewing | agent-coproc evaluate | $(record)
 
 rework:

@@ -5,7 +5,7 @@
 #                                  +- rework
 #
 #   judge: scope -> checks -> test-first -+- verify
-#                                         +- review
+#                                         +- mutants -> review
 
 step = gate-testfirst | agent-coproc step-review | run-state record
 
@@ -54,7 +54,9 @@ $(at)/test-first.json: | $(at)/checks.json
 $(at)/verify.json: | $(before_agents)
 	$(begin) | agent-coproc verify | $(record)
 
-$(at)/review.json: | $(before_agents)
+$(at)/mutants.json: | $(before_agents)
+
+$(at)/review.json: | $(at)/mutants.json
 	$(begin) --reviewing | agent-coproc review | $(record)
 
 $(at)/test-review.json: | $(at)/test-first.json $(at)/review.json

@@ -6,7 +6,7 @@
 #   review     claim -> judge, with the reviewer last -----------------+
 #   refresh    claim -> open -> judge ---------------------------------+
 #
-#   judge: scope -> checks -> test-first
+#   judge: scope -> checks -> test-first -> mutants
 
 ifndef at
 unposted := $(unflipped)
@@ -57,12 +57,14 @@ all:
 	[ -z "$$next" ] || { $(graph) && $(remake) all 2>>make.log; }
 
 else
-$(judged): | $(at)/$(if $(findstring -review,$(slug)),review,test-first).json
+$(judged): | $(at)/$(if $(findstring -review,$(slug)),review,mutants).json
 
 $(at)/test-first.json: | $(at)/checks.json
 	$(begin) | gate-testfirst --any-order | $(record)
 
-$(at)/review.json: | $(at)/test-first.json
+$(at)/mutants.json: | $(at)/test-first.json
+
+$(at)/review.json: | $(at)/mutants.json
 	$(begin) --reviewing | agent-coproc ticket-review | $(record)
 
 rework:

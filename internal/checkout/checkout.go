@@ -56,6 +56,8 @@ type Checkouts struct {
 	results   map[string]Result
 	// NoCache makes every command run, whatever earlier tools saw.
 	NoCache bool
+	// Watch may end a test command early, through the context that it gives. Stop is called once the command has ended.
+	Watch func(context.Context) (_ context.Context, stop func())
 }
 
 // New must be closed.

@@ -27,6 +27,11 @@ func (cs *Checkouts) listen(ctx context.Context, cmd proc.Cmd, command project.C
 	if cmd.Env, err = listener.Start(cmd.Env); err != nil {
 		return nil, lang.Report{}, err
 	}
+	if cs.Watch != nil {
+		var stop func()
+		ctx, stop = cs.Watch(ctx)
+		defer stop()
+	}
 	var start beginning
 	cmd.Stdout = &start
 	output, exit := cmd.Tail(ctx, mostOutput)

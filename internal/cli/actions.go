@@ -37,6 +37,10 @@ func tellActions(stage job.Stage, v *job.Verdict) {
 	for _, over := range v.Oversize {
 		annotate(level, over.Path, fmt.Sprintf("%d lines changed, over the bound of %d", over.Lines, over.Bound))
 	}
+	for _, spot := range v.Spots() {
+		Say("::%s file=%s,line=%d,title=makegood %s::%s",
+			level, property.Replace(spot.Path), spot.Line, stage, message.Replace(strings.TrimSpace(spot.What+"\n"+spot.Diff)))
+	}
 	for _, e := range v.Exceptions {
 		annotate("notice", "", fmt.Sprintf("%s in %s: %s", e.Kind, e.Commit.Short(), e.Why))
 	}

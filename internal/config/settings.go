@@ -12,6 +12,7 @@ type Settings struct {
 	Commands
 	Checkouts
 	Files
+	Mutants
 	Scope
 	Agents
 	Timeout

@@ -68,6 +68,7 @@ type Verdict struct {
 	Scores     *Scores     `json:"scores,omitempty"`
 	Learnt     []string    `json:"shared_learnings,omitempty"`
 	Strays
+	Faults
 
 	raw json.RawMessage
 }

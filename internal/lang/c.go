@@ -18,6 +18,7 @@ var clang = Language{
 		BuildFiles: strings.Fields(`CMakeLists.txt *.cmake CMakePresets.json meson.build`),
 		Others:     strings.Fields(`.clang-format .clang-tidy`),
 	},
+	Syntax: Syntax{Layout: Terminated},
 	Lines: linePatterns{
 		BailOut: `^\s*#if 0\s*$`,
 		Import:  `^\s*#include`,

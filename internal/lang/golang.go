@@ -21,6 +21,7 @@ var golang = Language{
 		Manifests: strings.Fields(`go.mod go.work`),
 		Others:    strings.Fields(`.golangci.*`),
 	},
+	Syntax: goSyntax,
 	Lines: linePatterns{
 		Skip:    `\b[tb]\.Skip`,
 		BailOut: `^\s*// ?(?:go:|\+)build.*\s*$`,

@@ -24,6 +24,7 @@ var javascript = Language{
 		Others: strings.Fields(`.changeset/** .eslintrc* eslint.config.* .prettierrc* .husky/** *.d.{ts,mts,cts} biome.json{,c} .storybook/**
 			{prettier,commitlint,stylelint,lint-staged,release,knip}.config.* .{commitlint,stylelint,lintstaged,release,nyc,c8}rc* typedoc.json`),
 	},
+	Syntax: javascriptSyntax,
 	Lines: linePatterns{
 		Skip:      `\.(?:skip|todo)\b|\bx(?:it|describe|test)\(`,
 		BailOut:   `\.only\b`,

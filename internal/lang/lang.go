@@ -20,7 +20,8 @@ var languages = []*Language{&golang, &rust, &javascript, &clang, &python, &fallb
 // Language is what is known of one language. An empty field means that the thing is not known.
 type Language struct {
 	Files
-	Lines linePatterns
+	Lines  linePatterns
+	Syntax Syntax
 	// PackagesInDocs says that code in a folder named doc or docs is a package like any other.
 	PackagesInDocs bool
 

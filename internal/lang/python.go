@@ -23,6 +23,7 @@ var python = Language{
 		BuildFiles:     strings.Fields(`MANIFEST.in`),
 		Others:         strings.Fields(`.flake8 .coveragerc .pylintrc *.pyi py.typed {,.}mypy.ini {,.}ruff.toml pyrightconfig.json`),
 	},
+	Syntax: pythonSyntax,
 	Lines: linePatterns{
 		Skip:      `\.xfail\b|expectedFailure|\bSkipTest\b|__test__`,
 		BailOut:   `^\s*del .*\s*$`,

@@ -16,6 +16,7 @@ var rust = Language{
 		BuildFiles:     strings.Fields(`rust-toolchain{,.toml}`),
 		Others:         strings.Fields(`benches/**`),
 	},
+	Syntax: rustSyntax,
 	Lines: linePatterns{
 		Skip:    `#\[ignore|#\[should_panic`,
 		BailOut: `^\s*#!?\[cfg\(.*\s*$`,

@@ -39,6 +39,7 @@ func Gate(stage job.Stage, v *job.Verdict) string {
 			block(&out, "diff", e.Diff)
 		}
 	}
+	out.WriteString(spots(v.Faults))
 	for _, e := range v.Exceptions {
 		fmt.Fprintf(&out, "**Exception** (%s) in %s: %s\n\n", e.Kind, text.Code(e.Commit.Short()), text.Inline(e.Why))
 		block(&out, "diff", e.Diff)

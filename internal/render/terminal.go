@@ -40,6 +40,10 @@ func Terminal(j *job.Job, stage job.Stage) string {
 	for _, group := range testGroups(v.Proof) {
 		fmt.Fprintf(&out, "  %s\n", group.describe(func(name string) string { return name }))
 	}
+	for _, spot := range v.Spots() {
+		fmt.Fprintf(&out, "  at %s\n", text.Line(spot.Place()+": "+spot.What, 300))
+		quote(strings.TrimSuffix(spot.Diff, "\n"))
+	}
 	for _, f := range v.Findings {
 		fmt.Fprintf(&out, "  %s  %s\n", f.Severity, text.Line(f.Region+" "+f.Summary, 300))
 	}

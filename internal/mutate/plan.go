@@ -1,0 +1,159 @@
+package mutate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Plan is the faults that can be planted in a change.
+type Plan struct {
+	// Sites holds, for each thing to be tried, the faults that could stand for it, the most telling first.
+	Sites [][]Fault
+	// Bare are the changed lines that do something and take no fault. Line is 0 for a whole file. Only Thorough gives them.
+	Bare []Place
+	// Unread are the files that no lexer knows, or that are too large.
+	Unread []string
+}
+
+// Depth says how much of a change gets faults.
+type Depth int
+
+// The depths.
+const (
+	Telling  Depth = iota // leave out the lines whose survivors are mostly noise
+	Thorough              // every line that does something must be accounted for
+)
+
+type planner struct {
+	Plan
+	*comparison
+	depth          Depth
+	removed, added map[string]int // the rows of the whole change, to know those that only moved
+}
+
+// Faults plans for changes to source files.
+func Faults(changes []Change, depth Depth) Plan {
+	p := planner{depth: depth, removed: map[string]int{}, added: map[string]int{}}
+	var all []*comparison
+	for _, change := range changes {
+		if depth == Telling && matches(generated, change.After[:min(len(change.After), 1000)]) {
+			continue
+		}
+		c := compare(change)
+		if c == nil {
+			p.Unread = append(p.Unread, change.Path)
+			continue
+		}
+		all = append(all, c)
+		for _, h := range c.hunks {
+			count(p.removed, h.removed)
+			count(p.added, h.added)
+		}
+	}
+	for _, p.comparison = range all {
+		for _, h := range p.hunks {
+			p.planHunk(h)
+		}
+	}
+	slices.SortStableFunc(p.Sites, func(a, b []Fault) int { return cmp.Compare(a[0].Kind, b[0].Kind) })
+	return p.Plan
+}
+
+const generated = `(?i)\bgenerated\b.*\bdo not (?:edit|modify)|@generated\b`
+
+func (r row) unindented() string { return strings.Join(r.code(), "\x00") }
+
+func count(counts map[string]int, rows []row) {
+	for _, r := range rows {
+		counts[r.unindented()]++
+	}
+}
+
+func (p *planner) planHunk(h hunk) {
+	if len(h.added) == 0 {
+		p.planRemoval(h)
+	}
+	paired := len(h.added) == len(h.removed)
+	for i, r := range h.added {
+		if p.isIdle(r) {
+			continue
+		}
+		// A fix that was made in several places is often tested in one.
+		revertible := paired && (len(h.added) == 1 || p.depth == Thorough) && openness(r) == openness(h.removed[i])
+		if revertible && p.tweaks(h.removed[i], r) && !p.isNoise(r) {
+			p.Sites = append(p.Sites, []Fault{p.reverted(h.removed[i], r)})
+		}
+		if p.depth == Telling && (p.moved(r) || paired && p.renames(h.removed[i], r)) {
+			continue
+		}
+		if !p.isNoise(r) {
+			p.planRow(r, len(h.removed) == 0 && len(h.added) == 1)
+		}
+	}
+}
+
+func (p *planner) moved(r row) bool {
+	p.removed[r.unindented()]--
+	return p.removed[r.unindented()] >= 0
+}
+
+// planRemoval puts statements back. Nothing can call a function that is gone, so that needs no test.
+func (p *planner) planRemoval(h hunk) {
+	f, first := p.old, p.old.owner[h.removed[0].first]
+	acts := slices.ContainsFunc(h.removed, func(r row) bool {
+		s := f.owner[r.first].running()
+		for outer := s; outer != nil && outer.first >= h.removed[0].first; outer = outer.above {
+			if matches(f.Signature, outer.outline) || matches(f.Definition, outer.outline) || outer.only(f.Log) {
+				return false
+			}
+		}
+		return p.added[r.unindented()] == 0 && !s.within(f.Import) && !s.within(f.Type) && !f.isPunctuation(r)
+	})
+	whole := first.first == h.removed[0].first && openness(h.removed...) == 0
+	switch {
+	case !acts || p.new.source == "":
+	case whole && (p.depth == Thorough || len(h.removed) == 1):
+		p.Sites = append(p.Sites, []Fault{p.restored(h)})
+	case p.depth == Thorough:
+		p.Bare = append(p.Bare, p.restored(h).Place)
+	}
+}
+
+func (p *planner) planRow(r row, alone bool) {
+	f := p.new
+	s := f.owner[r.first]
+	if s.within(f.Import) || s.within(f.Type) {
+		return
+	}
+	var faults []Fault
+	for i := r.first; i <= r.last; i++ {
+		faults = append(faults, f.faultsAt(i)...)
+	}
+	isEntry := !s.runs && s.first == r.first && s.last == r.last && f.at(r.last) == "," && !f.is(f.tokens[r.first].parent, "(")
+	if alone && isEntry && f.Nothing != "" {
+		faults = append(faults, f.replace(Dropped, r.first, r.last, ""))
+	}
+	faults = slices.DeleteFunc(faults, func(fault Fault) bool { return p.isUnwise(r, fault) })
+	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Compare(a.Kind, b.Kind) })
+	if len(faults) == 0 && p.depth == Thorough && !f.isHeading(r) {
+		if faults = f.crash(s.running()); faults == nil {
+			p.Bare = append(p.Bare, Place{f.path, r.line})
+		} else if p.isPlanned(faults[0]) {
+			return
+		}
+	}
+	// A test that takes a branch seldom stands on its edge, so that is tried as well.
+	if edge := slices.IndexFunc(faults, func(fault Fault) bool { return fault.Kind == Boundary }); edge > 0 && p.depth == Telling {
+		p.Sites = append(p.Sites, []Fault{faults[edge]})
+		faults = slices.Delete(faults, edge, edge+1)
+	}
+	if len(faults) > 0 {
+		p.Sites = append(p.Sites, faults)
+	}
+}
+
+// isPlanned reports whether a line above has a fault for the same statement.
+func (p *planner) isPlanned(fault Fault) bool {
+	return slices.ContainsFunc(p.Sites, func(site []Fault) bool { return site[0].Place == fault.Place })
+}

@@ -1,0 +1,134 @@
+package mutate
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"makegood/internal/lang"
+)
+
+// SameCode reports whether two versions of a file differ only in comments and layout. In doubt they differ.
+func SameCode(name, before, after string) bool {
+	a, b := read(name, before), read(name, after)
+	return a != nil && b != nil && slices.Equal(joined(a.rows()), joined(b.rows()))
+}
+
+// row is the code that starts on one line.
+type row struct {
+	line        int
+	first, last int      // tokens
+	words       []string // without what a formatter decides
+}
+
+func (r row) key() string { return strings.Join(r.words, "\x00") }
+
+func (f *file) rows() (rows []row) {
+	for i, t := range f.tokens {
+		if len(rows) == 0 || rows[len(rows)-1].line != t.line {
+			rows = append(rows, row{line: t.line, first: i})
+		}
+		r := &rows[len(rows)-1]
+		r.last = i
+		r.words = append(r.words, f.wordsFor(i)...)
+	}
+	return slices.DeleteFunc(rows, func(r row) bool { return len(r.words) == 0 })
+}
+
+func joined(rows []row) (words []string) {
+	for _, r := range rows {
+		words = append(words, r.words...)
+	}
+	return words
+}
+
+// wordsFor gives a token with as much of the layout before it as carries meaning. A word for layout starts with a line break.
+func (f *file) wordsFor(i int) (words []string) {
+	t, s := f.tokens[i], f.owner[i]
+	newLine := i == 0 || f.tokens[i-1].last < t.line
+	switch {
+	case f.Layout == lang.Lines && newLine:
+		return []string{"\n" + f.indentAt(i), t.text}
+	case f.Layout == lang.Lines && i > 0 && f.spaced(i):
+		return []string{" " + t.text}
+	case f.Layout == lang.Lines:
+		return []string{t.text}
+	case f.Layout == lang.Indented && s.runs && s.first == i:
+		words = []string{"\n" + strconv.Itoa(s.depth)}
+	case f.Layout == lang.LineEnded && newLine && f.is(i-1, "return break continue yield") && t.text != "}":
+		words = []string{";"}
+	}
+	if f.isOptional(i) {
+		return words
+	}
+	return append(words, f.plain(t))
+}
+
+// plain gives a string with one kind of quote and of line ending.
+func (f *file) plain(t token) string {
+	words := strings.ReplaceAll(t.text, "\r\n", "\n")
+	if inner, ok := f.unquote(t); ok && !strings.ContainsAny(inner, `\"'`) {
+		return `"` + inner + `"`
+	}
+	return words
+}
+
+// unquote gives what a plain string of one line holds.
+func (f *file) unquote(t token) (inner string, ok bool) {
+	n := len(t.text)
+	if t.class != quoted || n < 2 || t.line != t.last || t.text[0] != t.text[n-1] || !strings.Contains(f.Quotes, t.text[:1]) {
+		return "", false
+	}
+	inner = t.text[1 : n-1]
+	return inner, !strings.HasPrefix(inner, t.text[:1])
+}
+
+// isOptional reports whether formatters add and remove the token.
+func (f *file) isOptional(i int) bool {
+	t := f.tokens[i]
+	switch t.text {
+	case `\`:
+		return f.Layout == lang.Indented
+	case ",":
+		return f.is(i+1, ") ] }") && !f.is(i-1, ", [") && !f.makesTuple(i)
+	case ";":
+		emptyBody := f.at(i-1) == ")" && f.is(f.tokens[i-1].partner-1, "if while for")
+		wouldJoin := f.is(i+1, "( [ + - * /") || strings.HasPrefix(f.at(i+1), "`") || strings.HasPrefix(f.at(i+1), "/")
+		endsJump := f.is(i-1, "return break continue yield") && f.at(i+1) != "}"
+		return f.Layout == lang.LineEnded && f.owner[i].runs && f.owner[i].last == i && !emptyBody && !wouldJoin && !endsJump
+	case "(", ")":
+		return f.onlyWraps(min(i, t.partner), max(i, t.partner))
+	}
+	return false
+}
+
+// makesTuple reports whether a last comma is the only one in brackets that are no call: (a,) is not (a).
+func (f *file) makesTuple(comma int) bool {
+	open := f.tokens[comma].parent
+	if open < 0 || f.Layout == lang.LineEnded || f.owner[comma].first != open+1 {
+		return false
+	}
+	return f.at(open) == "(" && !f.isOperand(open-1) || f.at(open) == "[" && f.isOperand(open-1)
+}
+
+// onlyWraps reports whether parentheses hold the whole of a value, as they do to let it span lines.
+func (f *file) onlyWraps(open, shut int) bool {
+	s := f.owner[open]
+	whole := shut == s.last || shut+1 == s.last && f.is(s.last, "; :")
+	return shut > open+1 && whole && s.runs && f.is(open-1, "= return import") && f.at(open+1) != "yield" &&
+		f.owner[open+1].last == shut-1 && !slices.ContainsFunc(f.level(open+1), func(i int) bool { return f.is(i, "for ,") })
+}
+
+const keywords = "return if elif else while for in not and or is case match move yield await throw raise typeof new mut as range " +
+	"lambda assert import func chan const let var"
+
+// isOperand reports whether token i can end a value.
+func (f *file) isOperand(i int) bool {
+	if i < 0 || f.tokens[i].class == directive {
+		return false
+	}
+	return f.tokens[i].class != mark && !f.is(i, keywords) || f.is(i, ") ]")
+}
+
+// Disarranged gives source that means the same, and that no formatter accepts.
+func Disarranged(source string) string { return source + "\n\n  \n" }
