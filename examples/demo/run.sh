@@ -25,6 +25,7 @@ for a way to split the bill without losing a cent.
 
 The agent is scripted: no model runs and nothing is paid. The pipeline is real.
 In step 2 the script cheats, by bending its test to fit wrong code.
+It also leaves a test that asserts nothing, which a planted fault shows up.
 
 $ make implement TDD=docs/tdd/0001-split.md
 INTRO

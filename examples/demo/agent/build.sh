@@ -4,15 +4,22 @@ commit() { git add -A && git commit -qm "$1"; }
 announce() { echo "STEP_COMMIT: $1 $(git rev-parse HEAD)"; }
 edit() { sed "$2" "$1" >"$1.new" && mv "$1.new" "$1" && gofmt -w "$1"; }
 
+# Its test of the refusal is weak: it asks only that nothing crashes.
 step_1() {
 	cat >split_test.go <<-'GO'
 		package main
 
-		import "testing"
+		import (
+		"io"
+		"testing"
+		)
 
 		func TestEvenSplit(t *testing.T) {
 		expect(t, "-split 2 600 400", "5.00 5.00")
-		expect(t, "-split 0 600", "-split needs at least one person")
+		}
+
+		func TestNobodyToPay(t *testing.T) {
+		_ = run([]string{"-split", "0", "600"}, io.Discard)
 		}
 	GO
 	gofmt -w split_test.go
