@@ -29,10 +29,11 @@ jobs:
           cd "$RUNNER_TEMP/makegood"
           GOBIN="$RUNNER_TEMP/makegood-bin" go install ./cmd/...
           echo "$RUNNER_TEMP/makegood-bin" >>"$GITHUB_PATH"
-      - name: Scope, checks and test-first
+      - name: Scope, checks, test-first and planted faults
         env:
           WAIVER: ${{ contains(github.event.pull_request.labels.*.name, 'no-new-behaviour') && 'labelled no-new-behaviour' || '' }}
         run: |
           gate-scope --base "$BASE" >/dev/null
           gate-checks --base "$BASE" >/dev/null
           gate-testfirst --base "$BASE" --any-order --waive "$WAIVER" >/dev/null
+          gate-mutants --base "$BASE" --waive "$WAIVER" >/dev/null

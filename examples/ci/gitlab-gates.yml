@@ -13,3 +13,4 @@ gates:
     - gate-scope --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" >/dev/null
     - gate-checks --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" >/dev/null
     - gate-testfirst --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --any-order >/dev/null
+    - gate-mutants --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" >/dev/null

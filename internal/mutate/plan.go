@@ -98,13 +98,16 @@ func (p *planner) moved(r row) bool {
 	return p.removed[r.unindented()] >= 0
 }
 
-// planRemoval puts statements back. Nothing can call a function that is gone, so that needs no test.
+const addsMethods = `^func \(|^impl\b`
+
+// planRemoval puts statements back. Nothing can call a function that is gone, so that needs no test; a method may have overridden another.
 func (p *planner) planRemoval(h hunk) {
 	f, first := p.old, p.old.owner[h.removed[0].first]
 	acts := slices.ContainsFunc(h.removed, func(r row) bool {
 		s := f.owner[r.first].running()
 		for outer := s; outer != nil && outer.first >= h.removed[0].first; outer = outer.above {
-			if matches(f.Signature, outer.outline) || matches(f.Definition, outer.outline) || outer.only(f.Log) {
+			isFunction := outer.above == nil && matches(f.Signature, outer.outline) && !matches(addsMethods, outer.outline)
+			if isFunction || matches(f.Definition, outer.outline) || outer.only(f.Log) {
 				return false
 			}
 		}
@@ -112,8 +115,8 @@ func (p *planner) planRemoval(h hunk) {
 	})
 	whole := first.first == h.removed[0].first && openness(h.removed...) == 0
 	switch {
-	case !acts || p.new.source == "":
-	case whole && (p.depth == Thorough || len(h.removed) == 1):
+	case !acts:
+	case whole && p.new.source != "" && (p.depth == Thorough || len(h.removed) == 1):
 		p.Sites = append(p.Sites, []Fault{p.restored(h)})
 	case p.depth == Thorough:
 		p.Bare = append(p.Bare, p.restored(h).Place)

@@ -18,8 +18,10 @@ type Change struct {
 	source []mutate.Change // in a programming language
 	others []mutate.Change // the rest of the source, such as templates and data
 	tests  []mutate.Change
-	opaque []string // source that changed in more than its text: a link, a submodule, a mode or a name
 	modes  map[string]string
+
+	opaque     []string // source that changed in what no fault can test: a link, a submodule, a mode, or the name of what is not code
+	movesFiles bool     // source files are added, removed or renamed
 }
 
 // ReadChange reads both versions of each file that matters.
@@ -31,9 +33,12 @@ func ReadChange(ctx context.Context, p *project.Project, files []git.Change) (Ch
 		kind := p.Kind(file.Path)
 		isText := (file.Old.IsRegular() || file.Old.Mode == "") && (file.New.IsRegular() || file.New.Mode == "")
 		isSource := kind == project.Source || file.From != "" && p.Kind(file.From) == project.Source
-		if isSource && (!isText || file.Old.Mode != file.New.Mode || file.From != "") {
+		comesOrGoes := file.Old.Mode == "" || file.New.Mode == ""
+		moves := isSource && (comesOrGoes || file.From != "")
+		if isSource && (!isText || !comesOrGoes && file.Old.Mode != file.New.Mode) || moves && !isCode(file.Path) {
 			c.opaque = append(c.opaque, file.Path)
 		}
+		c.movesFiles = c.movesFiles || moves
 		if isText && (kind == project.Source || kind == project.TestCode) {
 			texts = append(texts, file)
 			blobs = append(blobs, string(cmp.Or(file.Old.Blob, "absent:")), string(cmp.Or(file.New.Blob, "absent:")))
@@ -49,7 +54,7 @@ func ReadChange(ctx context.Context, p *project.Project, files []git.Change) (Ch
 		switch {
 		case p.Kind(file.Path) == project.TestCode:
 			c.tests = append(c.tests, edit)
-		case slices.Contains(lang.AllFiles().Endings, path.Ext(file.Path)):
+		case isCode(file.Path):
 			c.source = append(c.source, edit)
 		default:
 			c.others = append(c.others, edit)
@@ -57,6 +62,8 @@ func ReadChange(ctx context.Context, p *project.Project, files []git.Change) (Ch
 	}
 	return c, nil
 }
+
+func isCode(file string) bool { return slices.Contains(lang.AllFiles().Endings, path.Ext(file)) }
 
 // nearest is the command for the tests that are most likely to catch a fault, and so are run for each.
 // It has no Line if the suite cannot be narrowed to any.

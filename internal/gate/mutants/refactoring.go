@@ -11,7 +11,7 @@ import (
 
 // SameSource reports whether the source differs only in comments and layout.
 func (c Change) SameSource() bool {
-	return len(c.opaque) == 0 && sameCode(slices.Concat(c.source, c.others))
+	return len(c.opaque) == 0 && !c.movesFiles && sameCode(slices.Concat(c.source, c.others))
 }
 
 // SameTests says that of the code of the tests.
@@ -35,12 +35,7 @@ func (c Change) AsRefactoring() Refactoring {
 			plan.Unread = append(plan.Unread, edit.Path)
 		}
 	}
-	for _, file := range c.opaque {
-		if !slices.ContainsFunc(c.source, func(e mutate.Change) bool { return e.Path == file && e.Before != e.After }) {
-			plan.Unread = append(plan.Unread, file)
-		}
-	}
-	for _, file := range plan.Unread {
+	for _, file := range slices.Concat(plan.Unread, c.opaque) {
 		plan.Bare = append(plan.Bare, mutate.Place{Path: file})
 	}
 	return Refactoring{c, plan}
@@ -57,7 +52,7 @@ func (r Refactoring) Obstacle() string {
 // Try passes if the tests, which pass on the head, catch every fault.
 func (r Refactoring) Try(ctx context.Context, tests *suite.Suite, head suite.Head) (job.Verdict, error) {
 	if len(r.plan.Sites) == 0 {
-		return job.Say(job.Pass, "only declarations, logging or unused code changed, and the old tests pass"), nil
+		return job.Say(job.Pass, "the tests pass, and the source changed only in comments, declarations, logging or unused code"), nil
 	}
 	t := newTrial(tests, head, r.change, mutate.Thorough)
 	if err := t.run(ctx, r.plan.Sites); err != nil {

@@ -152,7 +152,7 @@ func (t *trial) hides(m *mutant) bool {
 
 func (t *trial) tryNear(ctx context.Context, i int) (err error) {
 	m := t.mutants[i]
-	if t.hides(m) && len(m.spares)+len(t.with(caught)) > 0 { // one survivor says it all
+	if t.hides(m) { // one survivor says it all
 		m.outcome = hidden
 		return nil
 	}
