@@ -63,7 +63,6 @@ func TestOnlyProcStartsProcesses(t *testing.T) {
 var stillNamed = map[string][]string{
 	"branch":       {`"merge"`},
 	"record":       {`"start"`},
-	"report":       {`"halted at "`},
 	"run":          {`"publish"`},
 	"ticket/board": {`"ticket"`, `"plan"`},
 }

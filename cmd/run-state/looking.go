@@ -97,7 +97,7 @@ func (c show) Run(t *cli.Tool) (err error) {
 			return err
 		}
 	}
-	r, err := report.Read(runs...)
+	r, err := report.Read(t.Ctx, runs...)
 	if err == nil {
 		fmt.Print(r.Markdown())
 	}

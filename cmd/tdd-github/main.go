@@ -55,6 +55,6 @@ func main() {
 		Name:     "tdd-github",
 		Summary:  "Keep one pull request for each flipped branch, with its proof in the body. Only ship merges.",
 		Examples: examples,
-		Settings: []any{config.Ship{}, config.Tickets{}},
+		Settings: []any{config.PullRequests{}, config.Ship{}, config.Tickets{}},
 	})
 }

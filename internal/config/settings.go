@@ -19,6 +19,7 @@ type Settings struct {
 	Patience
 	Rework
 	Ledgers
+	PullRequests
 	Ship
 	Plans
 	Packages

@@ -31,6 +31,7 @@ type Pull struct {
 	Commit git.Hash `json:"headRefOid"`
 	Title  string   `json:"title"`
 	Body   string   `json:"body"`
+	Draft  bool     `json:"isDraft"`
 	Checks []Check  `json:"statusCheckRollup"`
 	Source
 }
@@ -76,7 +77,7 @@ func (c *Client) pr(ctx context.Context, stdin string, into any, args ...string)
 // PullOf returns the branch's open pull request, or else its newest; it has no State if there is none.
 // The base is no filter: a stacked one's changes, and gh would happily open a second.
 func (c *Client) PullOf(ctx context.Context, branch string) (best Pull, err error) {
-	const fields = "--json=number,state,url,baseRefName,headRefOid,title,body,isCrossRepository,headRepositoryOwner"
+	const fields = "--json=number,state,url,baseRefName,headRefOid,title,body,isDraft,isCrossRepository,headRepositoryOwner"
 	var pulls []Pull
 	_, err = c.pr(ctx, "", &pulls, "list", "--head="+branch, "--state=all", "--limit=100", fields)
 	for _, p := range pulls {
@@ -102,7 +103,11 @@ func (c *Client) Refresh(ctx context.Context, p *Pull) error {
 
 // CreatePull opens one for a branch of origin, and returns its address.
 func (c *Client) CreatePull(ctx context.Context, branch string, p Pull) (string, error) {
-	out, err := c.pr(ctx, p.Body, nil, "create", "--head="+c.Head(branch), "--base="+p.Base, "--title="+p.Title, "--body-file=-")
+	args := []string{"create", "--head=" + c.Head(branch), "--base=" + p.Base, "--title=" + p.Title, "--body-file=-"}
+	if p.Draft {
+		args = append(args, "--draft")
+	}
+	out, err := c.pr(ctx, p.Body, nil, args...)
 	out = strings.TrimSpace(out)
 	return out[strings.LastIndexByte(out, '\n')+1:], err
 }

@@ -2,11 +2,12 @@ package publish
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"makegood/internal/job"
+	"makegood/internal/record"
 	"makegood/internal/render"
 	"makegood/internal/secret"
 	"makegood/internal/text"
@@ -21,11 +22,26 @@ const (
 	closing = "<!-- makegood:end -->"
 )
 
-// body is the proof for the jobs of one branch.
+// body is the account of the jobs of one branch.
 type body struct {
-	jobs    []*job.Job
-	charges []job.Charge
+	changes []render.Change
 	secrets secret.Set
+}
+
+func bodyOf(ctx context.Context, jobs []*job.Job, secrets secret.Set) (body, error) {
+	b := body{secrets: secrets}
+	charges, err := job.Charges(jobs[0].Run)
+	for _, j := range jobs {
+		change := render.Change{Job: j, Stat: record.Diffstat(ctx, j), LeftOpen: record.LeftOpen(j), Spend: job.Total(charges, j.Slug)}
+		b.changes = append(b.changes, change)
+	}
+	return b, err
+}
+
+// Body puts the account of a job in the body of its pull request, in place of an earlier one.
+func Body(ctx context.Context, existing string, j *job.Job, secrets secret.Set) (string, error) {
+	b, err := bodyOf(ctx, []*job.Job{j}, secrets)
+	return b.into(existing), err
 }
 
 // into puts the proof in a body, in place of an earlier one.
@@ -33,8 +49,8 @@ func (b body) into(existing string) string {
 	before, after := around(existing)
 	room := longestBody - len(before+opening+"\n"+closing+after)
 	var all strings.Builder
-	for i, j := range b.jobs {
-		all.WriteString(b.fit(j, (room-all.Len())/(len(b.jobs)-i)))
+	for i, change := range b.changes {
+		all.WriteString(b.fit(change, (room-all.Len())/(len(b.changes)-i)))
 	}
 	if all.Len() == 0 {
 		return existing
@@ -55,84 +71,59 @@ func around(body string) (before, after string) {
 	return body, ""
 }
 
-// fit shortens output and diffs first, so that one long diff does not push out the exceptions and
-// findings. Then it leaves out whole sections, since a cut could open a code block.
-func (b body) fit(j *job.Job, room int) string {
-	const notice = "Part of the proof did not fit here. It is in the run's report.md.\n\n"
-	if whole := strings.Join(b.sections(j, longestBody), ""); len(whole) <= room {
-		return whole
+const evidenceLabel = "Evidence"
+
+// fit shortens output and diffs first, so that one long diff does not push out the other evidence.
+// Then it leaves out whole sections, since a cut could open a code block.
+func (b body) fit(change render.Change, room int) string {
+	const notice = "Part of this did not fit here. It is in the run's report.md.\n\n"
+	var overview, evidence []string
+	for _, longestQuote := range []int{longestBody, 4000, 400, 1} {
+		overview, evidence = b.sections(change, longestQuote)
+		whole := strings.Join(overview, "") + render.Fold(evidenceLabel, strings.Join(evidence, ""))
+		if longestQuote < longestBody {
+			whole += notice
+		}
+		if len(whole) <= room {
+			return whole
+		}
 	}
-	room -= len(notice)
+	room -= len(notice + render.Fold(evidenceLabel, " "))
 	if room < 0 {
 		return ""
 	}
-	var sections []string
-	for _, longestQuote := range []int{4000, 400, 1} {
-		sections = b.sections(j, longestQuote)
-		if len(strings.Join(sections, "")) <= room {
-			break
-		}
-	}
-	var kept strings.Builder
+	first := within(overview, room)
+	return first + render.Fold(evidenceLabel, within(evidence, room-len(first))) + notice
+}
+
+func within(sections []string, room int) (kept string) {
 	for _, section := range sections {
-		if kept.Len()+len(section) <= room {
-			kept.WriteString(section)
+		if len(kept)+len(section) <= room {
+			kept += section
 		}
 	}
-	return kept.String() + notice
+	return kept
 }
 
-// sections is one job's proof, with what matters most first.
-func (b body) sections(j *job.Job, longestQuote int) []string {
-	j = shown(j, b.secrets, longestQuote)
-	all := []string{b.summary(j)}
-	if coverage := render.Coverage(j); coverage != "" {
-		const note = "The reviewer's map, with its citations checked. A gap does not stop the flip; it is for you to judge."
-		all = append(all, "### Requirement coverage\n\n"+note+"\n\n"+coverage)
+func (b body) sections(change render.Change, longestQuote int) (overview, evidence []string) {
+	heading := fmt.Sprintf("## %s\n\n", text.Inline(titleOf(change.Job, b.secrets)))
+	change = shown(change, b.secrets, longestQuote)
+	if change.InGit {
+		heading += fmt.Sprintf("Implements %s.\n\n", text.Code(change.Path))
 	}
-	all = slices.Concat(all, render.Gates(j))
-	for i, section := range all {
-		all[i] = Defuse(section)
+	if below := change.Below(); below != "" {
+		heading += fmt.Sprintf("It was built on %s, and is to be merged after that.\n\n", text.Code(below))
 	}
-	return all
+	overview, evidence = append([]string{heading}, change.Overview()...), change.Evidence()
+	for _, sections := range [][]string{overview, evidence} {
+		for i, section := range sections {
+			sections[i] = Defuse(section)
+		}
+	}
+	return overview, evidence
 }
-
-func (b body) summary(j *job.Job) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "## %s\n\nImplements %s. ", text.Inline(titleOf(j, b.secrets)), text.Code(j.Path))
-	fmt.Fprintf(&out, "The gates judged %s; ", judged(j))
-	fmt.Fprintf(&out, "the commit after that, %s, only marks the document implemented. ", text.Code(j.Flip.Short()))
-	fmt.Fprintf(&out, "Agents cost %s.\n\n", render.Cost(job.Total(b.charges, j.Slug)))
-	if below := j.Below(); below != "" {
-		fmt.Fprintf(&out, "It was built on %s, and is to be merged after that.\n\n", text.Code(below))
-	}
-	out.WriteString("| Gate | Verdict | |\n|---|---|---|\n")
-	for _, stage := range j.Gates() {
-		v := j.Verdicts[stage]
-		fmt.Fprintf(&out, "| %s | %s | %s |\n", text.Inline(string(stage)), text.Inline(string(v.Status)), text.Inline(v.Reason))
-	}
-	return out.String() + "\n"
-}
-
-func judged(j *job.Job) string { return text.Code(j.Base.Short() + ".." + j.Head.Short()) }
 
 // titleOf leaves the user's own words alone, unless they have the shape of a credential.
 func titleOf(j *job.Job, secrets secret.Set) string {
 	return Hide(secrets.Except(j.Title), cmp.Or(j.Title, j.Slug))
-}
-
-// WithVerdicts puts just the gates' verdicts in a body, in place of earlier ones. Those that do not fit are cut to their headings.
-func WithVerdicts(existing string, j *job.Job, secrets secret.Set) string {
-	const longestQuote = 2000
-	before, after := around(existing)
-	verdicts := "## Automated checks\n\nThe gates judged " + judged(j) + ".\n\n"
-	for _, gate := range render.Gates(shown(j, secrets, longestQuote)) {
-		gate = Defuse(gate)
-		if len(before+opening+verdicts+gate+closing+after) >= longestBody {
-			heading, _, _ := strings.Cut(gate, "\n")
-			gate = heading + "\n\n"
-		}
-		verdicts += gate
-	}
-	return before + opening + "\n" + verdicts + closing + after
 }

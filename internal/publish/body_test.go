@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"makegood/internal/job"
+	"makegood/internal/render"
 	"makegood/internal/secret"
 	"makegood/internal/text"
 )
@@ -44,7 +45,9 @@ func anyBody(t *rapid.T) body {
 			Exceptions: []job.Exception{{Kind: job.TestChanged, Commit: "d", Why: words(t), Diff: bulk + words(t)}},
 			Coverage:   []job.Coverage{{Requirement: words(t), Status: job.Gap, Evidence: words(t)}},
 		})
-		d.jobs = append(d.jobs, j)
+		j.Commits = []job.Commit{{Stage: "implement", Summary: words(t)}}
+		earlier := []job.Finding{{Severity: job.Nit, Summary: words(t)}}
+		d.changes = append(d.changes, render.Change{Job: j, Stat: words(t), LeftOpen: earlier})
 	}
 	return d
 }
@@ -52,7 +55,8 @@ func anyBody(t *rapid.T) body {
 func TestAgentTextStaysInert(t *testing.T) {
 	live := regexp.MustCompile(`(?i)@\w|#\d|gh-\d|/(issues|pull)/\d|zebra`)
 	rapid.Check(t, func(t *rapid.T) {
-		body := anyBody(t).into("")
+		d := anyBody(t)
+		body := d.into("")
 		var page bytes.Buffer
 		if err := goldmark.New(goldmark.WithExtensions(extension.Table)).Convert([]byte(body), &page); err != nil {
 			t.Fatal(err)
@@ -62,9 +66,10 @@ func TestAgentTextStaysInert(t *testing.T) {
 				t.Fatalf("%q is live in:\n%s", found, text.Clip(form, 3000))
 			}
 		}
-		// The only HTML is the two marks, and the second shows that no code block was left open.
+		// The only HTML is the two marks and the folds. The last mark shows that no code block was left open.
 		const mark = "<!-- raw HTML omitted -->"
-		if got := page.String(); strings.Count(got, mark) != 2 || !strings.HasSuffix(got, mark+"\n") || strings.Contains(got, "<img") {
+		got, want := page.String(), 1+2*len(d.changes)+1
+		if strings.Count(got, mark) != want || !strings.HasSuffix(got, mark+"\n") || strings.Contains(got, "<img") {
 			t.Fatalf("markup got loose:\n%s", text.Clip(got, 3000))
 		}
 	})
@@ -83,14 +88,14 @@ func TestProofFitsAndReplacesOnlyItself(t *testing.T) {
 		if body != want || !strings.HasPrefix(body, before+opening) || !strings.HasSuffix(body, closing+after) {
 			t.Fatalf("people's text is lost, or the old proof is not:\n%s", text.Clip(body, 3000))
 		}
-		if got := strings.Count(body, "**Exception**"); got != len(d.jobs) {
-			t.Fatalf("%d exceptions are shown, want %d", got, len(d.jobs))
+		if got := strings.Count(body, "**Exception**"); got != len(d.changes) {
+			t.Fatalf("%d exceptions are shown, want %d", got, len(d.changes))
 		}
 	})
 }
 
 func TestTextBesideALoneMarkIsKept(t *testing.T) {
-	d := body{jobs: []*job.Job{{}}}
+	d := body{changes: []render.Change{{Job: &job.Job{}}}}
 	for _, body := range []string{opening + "\nmine", "mine\n" + closing, closing + "mine" + opening} {
 		once := d.into(body)
 		if !strings.HasPrefix(once, body+"\n\n"+opening) || d.into(once) != once {

@@ -3,7 +3,6 @@ package publish
 import (
 	"strings"
 
-	"makegood/internal/job"
 	"makegood/internal/render"
 	"makegood/internal/secret"
 	"makegood/internal/text"
@@ -24,11 +23,10 @@ func Defuse(markdown string) string {
 // Hide must come before Markdown escapes or a cut make a secret impossible to recognise.
 func Hide(secrets secret.Set, words string) string { return secrets.HideText(text.Plain(words)) }
 
-// shown is a copy of the job whose verdicts hold no secret, and no output or diff longer than longestQuote.
-func shown(j *job.Job, secrets secret.Set, longestQuote int) *job.Job {
-	copied := &job.Job{Document: j.Document, Place: j.Place}
-	for stage, original := range j.Verdicts {
-		v := render.Redact(*original, func(words string) string { return Hide(secrets, words) })
+// shown is a copy of the change that holds no secret, and no output or diff longer than longestQuote.
+func shown(change render.Change, secrets secret.Set, longestQuote int) render.Change {
+	change = change.Redacted(func(words string) string { return Hide(secrets, words) })
+	for _, v := range change.Verdicts {
 		for i := range v.Exceptions {
 			v.Exceptions[i].Diff = text.Clip(v.Exceptions[i].Diff, longestQuote)
 		}
@@ -36,7 +34,6 @@ func shown(j *job.Job, secrets secret.Set, longestQuote int) *job.Job {
 			v.Evidence[i].Output = text.Clip(e.Output, longestQuote)
 			v.Evidence[i].Diff = text.Clip(e.Diff, longestQuote)
 		}
-		copied.Add(stage, v)
 	}
-	return copied
+	return change
 }

@@ -4,27 +4,32 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
+	"strconv"
 	"strings"
 
 	"makegood/internal/config"
 	"makegood/internal/git"
 	"makegood/internal/github"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/push"
+	"makegood/internal/render"
 	"makegood/internal/text"
 )
 
 // publication is one branch on its way to a pull request.
 type publication struct {
 	*job.Job
-	client *github.Client
-	absent github.Absent
-	pusher *push.Pusher
-	tip    git.Hash
+	client   *github.Client
+	absent   github.Absent
+	pusher   *push.Pusher
+	tip      git.Hash
+	settings *config.Settings
 }
 
 func prepare(ctx context.Context, j *job.Job, settings *config.Settings, tip git.Hash) (p publication, err error) {
-	p = publication{Job: j, tip: tip}
+	p = publication{Job: j, tip: tip, settings: settings}
 	p.client, p.absent, err = github.Find(ctx, j.Repo)
 	if err != nil || p.absent == github.NoOrigin {
 		return p, err
@@ -52,9 +57,10 @@ func publish(ctx context.Context, group []*job.Job, settings *config.Settings) (
 		return job.Verdict{}, err
 	}
 	if p.absent == github.NoOrigin {
-		return p.skip().Then("git switch %s && git merge %s", text.Quote(p.Integration.Branch), text.Quote(p.Branch)), nil
+		return p.skip().Then("%s", strings.Join(render.Merging(group, ""), " && ")), nil
 	}
-	title := text.Line(titleOf(p.Job, p.pusher.Secrets), 200)
+	title := strings.NewReplacer("{title}", titleOf(p.Job, p.pusher.Secrets), "{slug}", p.Slug).Replace(settings.PullTitle)
+	title = cmp.Or(text.Line(title, 200), p.Slug)
 	if len(group) > 1 {
 		title += fmt.Sprintf(" (and %d more)", len(group)-1)
 	}
@@ -72,14 +78,55 @@ func publish(ctx context.Context, group []*job.Job, settings *config.Settings) (
 		p.PullRequest = existing.URL
 		return job.Say(job.Pass, "%s is already merged", existing.URL), nil
 	}
-	proof := body{jobs: group, secrets: p.pusher.Secrets}
-	if p.InGit { // the document goes out with the branch
-		proof.secrets = proof.secrets.Except(p.Text)
-	}
-	if proof.charges, err = job.Charges(p.Run); err != nil {
+	wanted := github.Pull{Title: title, Draft: settings.PullDraft && !group[len(group)-1].Ship}
+	if wanted.Body, err = p.describe(ctx, group, existing); err != nil {
 		return job.Verdict{}, err
 	}
-	return p.deliver(ctx, existing, github.Pull{Title: title, Body: proof.into(existing.Body)})
+	verdict, err := p.deliver(ctx, existing, wanted)
+	if err != nil || verdict.Status != job.Pass {
+		return verdict, err
+	}
+	if existing.URL != p.PullRequest || p.Revision == nil && !p.Published {
+		if err := Label(ctx, p.client, p.PullRequest, settings.PullLabels); err != nil {
+			return job.Verdict{}, err
+		}
+	}
+	return verdict.Then("%s", p.merging(pick.If(existing.URL == p.PullRequest, existing.Draft, wanted.Draft))), nil
+}
+
+func (p publication) describe(ctx context.Context, group []*job.Job, existing github.Pull) (string, error) {
+	secrets := p.pusher.Secrets
+	if p.InGit { // the document goes out with the branch
+		secrets = secrets.Except(p.Text)
+	}
+	account, err := bodyOf(ctx, group, secrets)
+	if err == nil && existing.Body == "" {
+		existing.Body, err = Template(ctx, p.Job)
+	}
+	return account.into(existing.Body), err
+}
+
+// Label labels the pull request at an address. Somebody who contributes from a fork may not, and loses nothing by that.
+func Label(ctx context.Context, client *github.Client, address string, labels []string) error {
+	number, err := strconv.Atoi(path.Base(address))
+	for _, label := range labels {
+		if err == nil {
+			err = client.AddLabel(ctx, number, label)
+		}
+	}
+	if client.Fork != "" && github.Refused(err, 403) {
+		return nil
+	}
+	return err
+}
+
+// merging is the commands with which a person merges the pull request.
+func (p publication) merging(draft bool) string {
+	merge := fmt.Sprintf("gh pr merge %s --%s", text.Quote(p.PullRequest), p.settings.ShipMergeMethod)
+	if p.settings.ShipMergeMethod == "rebase" && p.Below() != "" { // a restack will give it a merge commit
+		merge = fmt.Sprintf("gh pr merge %s --squash", text.Quote(p.PullRequest))
+	}
+	return pick.If(draft, "gh pr ready "+text.Quote(p.PullRequest)+" && ", "") + merge
 }
 
 func (p publication) skip() job.Verdict {

@@ -62,16 +62,18 @@ func (r *Report) saveAuditTrail() error {
 	if !r.Audited || r.entries[0].StartedAt == 0 {
 		return nil
 	}
-	e, j := r.entries[0], r.jobs[0]
+	e, j := r.entries[0], r.changes[0].Job
 	var out strings.Builder
-	fmt.Fprintf(&out, "# %s\n\nRun %s, branch %s.\n\n## Task\n\n%s\n\n", words(e.Title), r.Name(), code(e.Branch), text.Fence("text", text.Plain(j.Text)))
+	fmt.Fprintf(&out, "# %s\n\nRun %s, branch %s.\n\n", words(e.Title), r.Name(), code(e.Branch))
+	fmt.Fprintf(&out, "## Task\n\n%s\n\n", text.Fence("text", text.Plain(j.Text)))
 	for _, of := range role.Audited(job.Standard) {
 		if report := e.Reports[of.Name]; report != "" {
 			fmt.Fprintf(&out, "## Output of %s\n\n%s\n\n", of.Name, text.Fence("markdown", text.Plain(report)))
 		}
 	}
 	for _, answer := range e.Answers {
-		fmt.Fprintf(&out, "## The user's word\n\n%s\n\n", text.Fence("text", text.Plain(strings.TrimSpace(answer.Question+"\n\n"+answer.Answer))))
+		exchange := strings.TrimSpace(answer.Question + "\n\n" + answer.Answer)
+		fmt.Fprintf(&out, "## The user's word\n\n%s\n\n", text.Fence("text", text.Plain(exchange)))
 	}
 	out.WriteString("## Findings\n\n")
 	for _, f := range e.Findings {
@@ -102,15 +104,17 @@ func (r *Report) writeMetrics(out *strings.Builder, e *record.Entry) {
 	if e.Status == record.Paused {
 		verdict = "none yet: paused"
 	}
-	fmt.Fprintf(out, "## Pipeline Metrics\n\n- **Route:** %s\n- **Agents used:** %s\n- **Iterations:** %d/%d\n- **Final verdict:** %s\n- **Quality dimensions (final):** %s\n",
-		e.Route, strings.Join(used, ", "), iterations(e), r.Config.Rework.Max+1, verdict, finalScores(r.jobs[0]))
+	fmt.Fprintf(out, "## Pipeline Metrics\n\n- **Route:** %s\n- **Agents used:** %s\n", e.Route, strings.Join(used, ", "))
+	fmt.Fprintf(out, "- **Iterations:** %d/%d\n- **Final verdict:** %s\n", iterations(e), r.Config.Rework.Max+1, verdict)
+	fmt.Fprintf(out, "- **Quality dimensions (final):** %s\n", finalScores(r.changes[0].Job))
 	for i := 0; i < len(e.Scores) && len(e.Reworks) > 0; i++ {
 		fmt.Fprintf(out, "- **Evaluation %d:** %s\n", i+1, scores(e.Scores[i]))
 	}
 	if stagnant := e.Stagnant(); len(stagnant) > 0 {
 		fmt.Fprintf(out, "- **Not improving:** %s\n", strings.Join(stagnant, ", "))
 	}
-	fmt.Fprintf(out, "\n### Per-Agent Value\n\n| Agent | Key contribution | Could skip? | Cost |\n|---|---|---|---|\n%s\n### Reconciliations\n\n", &value)
+	out.WriteString("\n### Per-Agent Value\n\n| Agent | Key contribution | Could skip? | Cost |\n|---|---|---|---|\n")
+	fmt.Fprintf(out, "%s\n### Reconciliations\n\n", &value)
 	reconciliations := role.Reconciliations(e.Handoff)
 	for _, reconciliation := range reconciliations {
 		fmt.Fprintf(out, "- %s\n", words(reconciliation))
@@ -145,7 +149,7 @@ func scores(given job.Scores) string {
 
 // taskSummary adds what only a task has to the closing words.
 func (r *Report) taskSummary() string {
-	e, j := r.entries[0], r.jobs[0]
+	e, j := r.entries[0], r.changes[0].Job
 	var out strings.Builder
 	if e.Question != text.Line(e.Question, 300) { // the line above had no room for it
 		fmt.Fprintf(&out, "the question in full:\n%s\n", text.Indent(text.Plain(e.Question), "  "))

@@ -25,7 +25,8 @@ func (r *Report) writeSpend(out *strings.Builder) {
 	if len(roles) == 0 {
 		return
 	}
-	out.WriteString("## Spend\n\nThe client's own estimate, at list prices. A ? stands for an agent that reports no cost.\n\n| Role | Model | Turns | Tokens in | Tokens out | Cost |\n|---|---|---|---|---|---|\n")
+	out.WriteString("The client's own estimate, at list prices. A ? stands for an agent that reports no cost.\n\n")
+	out.WriteString("| Role | Model | Turns | Tokens in | Tokens out | Cost |\n|---|---|---|---|---|---|\n")
 	for _, role := range roles {
 		s := spends[role]
 		fmt.Fprintf(out, "| %s | %s | %d | %d | %d | %s |\n", words(string(role)), words(s.Model), turns[role], s.Input, s.Output, s.Dollars())
@@ -76,6 +77,6 @@ func (r *Report) writeTimeline(out *strings.Builder) {
 			fmt.Fprintf(&chart, "  %-19s %7s %s\n", text.Line(l.name, 19), text.Duration(l.seconds), l.bar)
 		}
 	}
-	fmt.Fprintf(out, "## Time\n\n%s from left to right. A builder in lockstep waits while its steps are judged; where no line is marked, the run was stopped.\n\n%s\n\n",
-		text.Duration(end-start), text.Fence("text", chart.String()))
+	const legend = "A builder in lockstep waits while its steps are judged; where no line is marked, the run was stopped."
+	fmt.Fprintf(out, "%s from left to right. %s\n\n%s\n\n", text.Duration(end-start), legend, text.Fence("text", chart.String()))
 }

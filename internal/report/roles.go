@@ -45,7 +45,8 @@ func Roles(repo git.Repo) (string, error) {
 	fmt.Fprintln(table, "role\ttasks\tadded something\tcost\t")
 	for _, of := range role.Audited(job.Standard) {
 		if t := tallies[of.Name]; t.runs > 0 {
-			fmt.Fprintf(table, "%s\t%d\t%d\t$%.2f\t%s\n", of.Name, t.runs, t.useful, t.usd, pick.If(t.useful == 0, "has not earned its cost yet", ""))
+			remark := pick.If(t.useful == 0, "has not earned its cost yet", "")
+			fmt.Fprintf(table, "%s\t%d\t%d\t$%.2f\t%s\n", of.Name, t.runs, t.useful, t.usd, remark)
 		}
 	}
 	_ = table.Flush() // a strings.Builder cannot fail

@@ -1,12 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
+	"makegood/internal/disk"
 	"makegood/internal/job"
 	"makegood/internal/record"
 	"makegood/internal/text"
@@ -14,9 +14,9 @@ import (
 
 // writeSteps gives the course of a plan or a task: its steps, repairs, unreadable replies and friction.
 func (r *Report) writeSteps(out *strings.Builder, e *record.Entry) {
-	out.WriteString("### Steps\n\n| Step | Result | Time | Files changed | Repairs |\n|---|---|---|---|---|\n")
+	out.WriteString("| Step | Result | Time | Files changed | Repairs |\n|---|---|---|---|---|\n")
 	for _, event := range r.events {
-		if event.Slug != e.Slug || !event.Own || event.Kind != job.Write && event.Kind != job.Think {
+		if event.Slug != e.Slug || !r.isStep(e, event) {
 			continue
 		}
 		var files []string
@@ -27,9 +27,6 @@ func (r *Report) writeSteps(out *strings.Builder, e *record.Entry) {
 		fmt.Fprintf(out, "| %s | %s | %s | %s | %d |\n", event.Stage, event.Status, took, words(text.List(files)), repairs)
 	}
 	out.WriteString("\n")
-	for _, commit := range e.Commits {
-		fmt.Fprintf(out, "- %s, in the agent's words: %s\n", commit.Stage, words(cmp.Or(commit.Summary, "(not kept)")))
-	}
 	transcripts, _ := os.ReadDir(r.runs[e].Path(e.Slug, "agents")) // none if no agent ran
 	for _, file := range transcripts {
 		if strings.HasPrefix(file.Name(), "rejected-") {
@@ -48,4 +45,12 @@ func (r *Report) writeSteps(out *strings.Builder, e *record.Entry) {
 		fmt.Fprintf(out, "- You said: %s\n", words(answer.Answer))
 	}
 	out.WriteString("\n")
+}
+
+// isStep knows the stages that an agent or a formatter works in. The first release did not log that, so of its runs every stage is shown.
+func (r *Report) isStep(e *record.Entry, event record.Event) bool {
+	if slices.ContainsFunc(r.events, func(other record.Event) bool { return other.Slug == e.Slug && other.Own }) {
+		return event.Own && (event.Kind == job.Write || event.Kind == job.Think)
+	}
+	return event.Stage == e.Stage || disk.Exists(r.runs[e].Path(e.Slug, string(event.Stage)+".json"))
 }

@@ -32,6 +32,9 @@ func (s *state) tip(branch string) string { return s.tips()[branch] }
 
 // merge does the work with plain git, in a clone. It retargets nothing and deletes nothing.
 func (s *state) merge(p *pull, method, expected string) error {
+	if p.Draft {
+		return refuse(http.StatusMethodNotAllowed, "Pull Request is still a draft")
+	}
 	if p.State != open {
 		return refuse(http.StatusMethodNotAllowed, "Pull Request is not open")
 	}

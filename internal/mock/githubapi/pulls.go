@@ -22,6 +22,8 @@ type pull struct {
 	Head, Base, Title, Body string
 	Commit                  string // the head's, when it was last open
 	Fork                    string // the owner of the head, if that is another
+	Author                  string
+	Draft                   bool
 	Talk
 	Reviews []remark
 	Threads []*thread
@@ -56,6 +58,7 @@ func (s *state) notice() {
 
 func (s *state) create(p pull) (*pull, error) {
 	p.Number = len(s.Pulls) + len(s.Issues) + 1
+	p.Author = s.user()
 	p.State, p.Commit = open, s.tip(p.Head)
 	if err := s.validate(p); err != nil {
 		return nil, err

@@ -55,7 +55,7 @@ func (s *state) onPull(act func(*pull, object) error) func(*http.Request, object
 		}
 		err = act(p, fields)
 		return object{
-			"number": p.Number, "html_url": p.url(), "title": p.Title, "body": p.Body, "merged": p.State == merged,
+			"number": p.Number, "html_url": p.url(), "title": p.Title, "body": p.Body, "merged": p.State == merged, "draft": p.Draft,
 			"state": strings.ToLower(strings.Replace(string(p.State), string(merged), string(closed), 1)),
 			"head":  object{"ref": p.Head, "sha": p.Commit}, "base": object{"ref": p.Base},
 		}, err

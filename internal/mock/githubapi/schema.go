@@ -3,6 +3,7 @@ package githubapi
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -41,6 +42,7 @@ func (s *state) root() object {
 		"createPullRequest": resolver(func(args object) (any, error) {
 			in := args.input()
 			wanted := pull{Head: in.text("headRefName"), Base: in.text("baseRefName"), Title: in.text("title"), Body: in.text("body")}
+			wanted.Draft = fmt.Sprint(in["draft"]) == "true"
 			if fork, branch, forked := strings.Cut(wanted.Head, ":"); forked {
 				wanted.Fork, wanted.Head = fork, branch
 			}
@@ -49,6 +51,13 @@ func (s *state) root() object {
 				return nil, err
 			}
 			return object{"pullRequest": s.node(p)}, nil
+		}),
+		"markPullRequestReadyForReview": resolver(func(args object) (any, error) {
+			p, err := s.pull(args.input().text("pullRequestId"))
+			if err == nil {
+				p.Draft = false
+			}
+			return object{}, err
 		}),
 		"mergePullRequest": resolver(func(args object) (any, error) {
 			in := args.input()
@@ -77,7 +86,7 @@ func (s *state) node(p *pull) object {
 	rollup := resolver(func(object) (any, error) { return s.rollup(p.Commit) })
 	return object{
 		"__typename": "PullRequest", "id": p.id(), "number": p.Number, "url": p.url(), "state": p.State, "title": p.Title, "body": p.Body,
-		"headRefName": p.Head, "baseRefName": p.Base, "headRefOid": p.Commit,
+		"headRefName": p.Head, "baseRefName": p.Base, "headRefOid": p.Commit, "isDraft": p.Draft, "viewerDidAuthor": p.Author == s.user(),
 		"isCrossRepository": p.Fork != "", "headRepositoryOwner": object{"login": cmp.Or(p.Fork, "o")}, "mergeStateStatus": "CLEAN",
 		"commits": connection([]object{{"commit": object{"oid": p.Commit, "statusCheckRollup": rollup}}}),
 	}

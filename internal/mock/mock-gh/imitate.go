@@ -23,6 +23,7 @@ type commands struct {
 		List   prList   `cmd:""`
 		View   prView   `cmd:""`
 		Create prCreate `cmd:""`
+		Ready  prReady  `cmd:""`
 		Merge  prMerge  `cmd:""`
 	} `cmd:"" name:"pr"`
 }

@@ -1,6 +1,10 @@
 package main
 
-import "strings"
+import (
+	"fmt"
+	"path"
+	"strings"
+)
 
 type prList struct {
 	Head, Base string
@@ -36,6 +40,7 @@ func (v prView) Run(c client) error {
 type prCreate struct {
 	Head, Base, Title string `required:""`
 	Body, BodyFile    string `xor:"body" required:""`
+	Draft             bool
 }
 
 func (p prCreate) Run(c client) (err error) {
@@ -46,18 +51,19 @@ func (p prCreate) Run(c client) (err error) {
 		}
 	}
 	input := map[string]string{"headRefName": p.Head, "baseRefName": p.Base, "title": p.Title, "body": string(body)}
+	input["draft"] = fmt.Sprint(p.Draft)
 	return Output{"."}.print(c.query("mutation PullRequestCreate{createPullRequest(input:$input){pullRequest{url}}}",
 		variables{Input: input}, ".createPullRequest.pullRequest.url"))
 }
 
 type prMerge struct {
-	Number                string `arg:""`
+	Pull                  string `arg:""`
 	Merge, Squash, Rebase bool   `xor:"method" required:""`
 	MatchHeadCommit       string
 }
 
 func (m prMerge) Run(c client) error {
-	input := map[string]string{"pullRequestId": m.Number, "mergeMethod": "MERGE", "expectedHeadOid": m.MatchHeadCommit}
+	input := map[string]string{"pullRequestId": c.idOf(m.Pull), "mergeMethod": "MERGE", "expectedHeadOid": m.MatchHeadCommit}
 	switch {
 	case m.Squash:
 		input["mergeMethod"] = "SQUASH"
@@ -66,4 +72,24 @@ func (m prMerge) Run(c client) error {
 	}
 	_, err := c.query("mutation PullRequestMerge{mergePullRequest(input:$input){clientMutationId}}", variables{Input: input}, ".")
 	return err
+}
+
+type prReady struct {
+	Pull string `arg:""`
+}
+
+func (r prReady) Run(c client) error {
+	const ready = "mutation PullRequestReadyForReview{markPullRequestReadyForReview(input:$input){clientMutationId}}"
+	_, err := c.query(ready, variables{Input: map[string]string{"pullRequestId": c.idOf(r.Pull)}}, ".")
+	return err
+}
+
+// idOf takes a pull request by its number, its address or its branch.
+func (c client) idOf(named string) string {
+	if strings.HasPrefix(named, "https://") || strings.Trim(named, "0123456789") == "" {
+		return path.Base(named)
+	}
+	const query = "query PullRequestForBranch{repository{pullRequests(headRefName:$head){nodes{id}}}}"
+	id, _ := c.query(query, variables{Head: named}, ".repository.pullRequests.nodes[0].id") // the next request refuses a bad one
+	return fmt.Sprint(id)
 }

@@ -205,6 +205,9 @@ func (p posting) pull(ctx context.Context) (outcome, error) {
 	if err != nil {
 		return outcome{}, outage(err)
 	}
+	if err := publish.Label(ctx, p.hub, p.PullRequest, p.settings.PullLabels); err != nil {
+		return outcome{}, err
+	}
 	if err := p.hub.Assign(ctx, number, p.it.Assignees.Nodes); err != nil {
 		return outcome{}, err
 	}
@@ -223,7 +226,11 @@ func (p posting) openPull(ctx context.Context) error {
 	body := existing.Body
 	switch {
 	case existing.State != github.Open:
-		body = top
+		template, err := publish.Template(ctx, p.Job)
+		if err != nil {
+			return err
+		}
+		body = strings.TrimSpace(top + "\n\n" + template)
 	case ticket.IssueOf(body) != p.Ticket.Issue:
 		body = top + "\n\n" + body
 	case ticket.MarkerOf(body) == "": // a new plan may have brought one
@@ -232,7 +239,10 @@ func (p posting) openPull(ctx context.Context) error {
 	wanted := github.Pull{
 		Base:  p.Integration.Branch,
 		Title: fmt.Sprintf("#%d %s", p.Ticket.Issue, publish.Defuse(p.Title)),
-		Body:  publish.WithVerdicts(ticket.WithPlan(body, publish.Defuse(p.Text)), p.Job, p.secrets),
+		Draft: p.settings.PullDraft,
+	}
+	if wanted.Body, err = publish.Body(ctx, ticket.WithPlan(body, publish.Defuse(p.Text)), p.Job, p.secrets); err != nil {
+		return err
 	}
 	if existing.State == github.Open {
 		p.PullRequest = existing.URL

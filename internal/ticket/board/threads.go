@@ -136,8 +136,12 @@ func (p posting) revision(ctx context.Context) (outcome, error) {
 	if err == nil {
 		err = p.push(ctx)
 	}
+	if err != nil {
+		return outcome{}, err
+	}
+	body, err := publish.Body(ctx, p.it.Body, p.Job, p.secrets)
 	if err == nil {
-		err = p.setBody(ctx, publish.WithVerdicts(p.it.Body, p.Job, p.secrets))
+		err = p.setBody(ctx, body)
 	}
 	if err != nil {
 		return outcome{}, err
