@@ -92,7 +92,9 @@ func (p *prover) showResolution(ctx context.Context, conflicted, actual git.Hash
 	tests := slices.DeleteFunc(slices.Clone(parts), func(file part) bool { return !p.kind(file).IsTest() })
 	edits, err := p.edits(ctx, p.of[conflicted], p.of[actual], tests)
 	edits = slices.DeleteFunc(edits, func(e edit) bool {
-		return !slices.ContainsFunc(e.removed, func(line string) bool { return !markerLine().MatchString(line) && !strings.Contains(e.new, line) })
+		return !slices.ContainsFunc(e.removed, func(line string) bool {
+			return !markerLine().MatchString(line) && !strings.Contains(e.new, line)
+		})
 	})
 	listed := slices.ContainsFunc(p.verdict.Exceptions, func(e job.Exception) bool {
 		return e.Kind == job.TestSuperseded && e.Commit == actual
