@@ -186,6 +186,9 @@ func (p *prover) failsAgain(ctx context.Context, on state, seen failure, first c
 	if err != nil {
 		return seen, err
 	}
+	if known, err := p.suite.Run(ctx, rev, first.Command); err != nil || known.Repeated { // for another claim about the same tree
+		return seen, err
+	}
 	again, err := p.suite.Rerun(ctx, rev, first.Command)
 	if err == nil {
 		err = p.mustHaveEnded(seen.Claim, again)
