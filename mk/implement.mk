@@ -6,12 +6,18 @@
 makegood.goal := $(.DEFAULT_GOAL)
 makegood.runs := implement implement-revise implement-tick implement-hand-back
 makegood.targets := $(makegood.runs) \
-	$(addprefix implement-,queue stop status report learnings roles restack clean doctor labels take)
+	$(addprefix implement-,draft help queue stop status report learnings roles restack clean doctor labels take)
 
 .PHONY: $(makegood.targets)
 
 $(makegood.runs):
 	$(makegood.request) exec sh "$$MAKEGOOD_MK/start.sh"
+
+implement-draft:
+	$(makegood.request) job=$$(tdd-queue idea -- "$$MAKEGOOD_TASK") && printf '%s\n' "$$job" | agent-coproc draft >/dev/null
+
+implement-help:
+	$(makegood.request) tdd-setup targets
 
 implement-queue:
 	$(makegood.request) tdd-queue list -- $${MAKEGOOD_TDD:+"$$MAKEGOOD_TDD"}
@@ -63,5 +69,8 @@ $(makegood.targets): export MAKEGOOD_MAKE = $(MAKE)
 makegood.texts := $(if $(filter $(makegood.targets),$(MAKECMDGOALS)),$(makegood.typed),TDD PLAN TASK ANSWER NOTE)
 makegood.texts := $(filter-out THROUGHLINE_% CI_CHECKS_%,$(filter $(makegood.texts),$(makegood.typed)))
 unexport makegood.texts $(foreach name,$(makegood.texts),$(if $(findstring $$,$(value $(name))),$(name)))
+
+# A project's catch-all rule, such as Sphinx's, must not try to make this file.
+$(filter %/implement.mk,$(lastword $(MAKEFILE_LIST))): ;
 
 .DEFAULT_GOAL := $(makegood.goal)

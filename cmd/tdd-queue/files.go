@@ -72,7 +72,7 @@ func (c lint) Run(t *cli.Tool) error {
 	}
 	var status error
 	if err := c.each(func(name string, raw []byte) error {
-		problems, err := doc.Lint(name, raw, settings.Queue)
+		problems, err := doc.Lint(name, raw, settings.Queue, doc.HasPRD(repo.Dir))
 		for _, p := range problems {
 			fmt.Println(text.Line(fmt.Sprintf("%s:%d major %s: %s", name, p.Line, p.Code, p.Message), 1000))
 			status = cli.Exit(1)

@@ -19,6 +19,7 @@ type commands struct {
 	Stacked  stacked  `cmd:"" help:"Print a job for each built, unmerged branch that is stacked on another."`
 	Plan     plan     `cmd:"" help:"Print the job for a plan, or for each phase that is still to do."`
 	Task     task     `cmd:"" help:"Route a task, and print its job."`
+	Idea     idea     `cmd:"" help:"Print the job for an idea that a design document is to be drafted for."`
 	Revise   revise   `cmd:"" help:"Print the job that goes on from a built branch."`
 	Branches branches `cmd:"" help:"List the built branches that are not merged, in the order to merge them."`
 	Graph    graph    `cmd:"" help:"Turn the jobs on stdin into a make include."`

@@ -80,6 +80,22 @@ func (c task) Run(t *cli.Tool) error {
 	return t.Emit(j)
 }
 
+type idea struct {
+	Idea string `arg:"" help:"What is wanted, or a file that says it."`
+}
+
+func (c idea) Run(t *cli.Tool) error {
+	repo, err := t.Repo()
+	if err != nil {
+		return err
+	}
+	j, err := queue.Idea(t.Ctx, repo, c.Idea)
+	if err != nil {
+		return err
+	}
+	return t.Emit(j)
+}
+
 type revise struct{ queue.Revising }
 
 func (c revise) Run(t *cli.Tool) error {

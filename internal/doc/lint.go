@@ -2,11 +2,21 @@ package doc
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"makegood/internal/config"
+	"makegood/internal/disk"
 )
+
+// PRDPaths are where a project keeps its requirements.
+var PRDPaths = []string{"docs/PRD.md", "docs/prd.md"}
+
+// HasPRD reports whether the project in dir has written its requirements down.
+func HasPRD(dir string) bool {
+	return slices.ContainsFunc(PRDPaths, func(path string) bool { return disk.Exists(filepath.Join(dir, path)) })
+}
 
 // Problem is something to mend in a document before it is built.
 type Problem struct {
@@ -16,7 +26,8 @@ type Problem struct {
 }
 
 // Lint checks a document's sections and size. One that cannot be read is an error.
-func Lint(name string, raw []byte, limits config.Queue) (problems []Problem, err error) {
+// Requirements must be traced only if the project has a PRD.
+func Lint(name string, raw []byte, limits config.Queue, hasPRD bool) (problems []Problem, err error) {
 	p, err := readPage(name, raw)
 	if err != nil {
 		return nil, err
@@ -37,7 +48,10 @@ func Lint(name string, raw []byte, limits config.Queue) (problems []Problem, err
 	}
 	need("Sequencing / implementation plan", stepsTopic)
 	need("Verification plan", verificationTopic)
-	traceability := need("Requirement traceability", traceabilityTopic)
+	traceability := 0
+	if stated, _ := p.section(traceabilityTopic...); hasPRD || p.text(stated) != "" {
+		traceability = need("Requirement traceability", traceabilityTopic)
+	}
 	touched := need("Touched files", touchedTopic)
 	expected := need("Expected diff size", expectedTopic)
 

@@ -217,7 +217,7 @@ func documents(ctx context.Context, on branch.Integration) []Check {
 	}
 	checks := []Check{{Name: "documents", Level: Fine, Detail: fmt.Sprintf("%d in %s, %d to build", len(q.Entries), doc.Folder, len(jobs))}}
 	for _, j := range jobs {
-		if problems, _ := doc.Lint(j.Path, []byte(j.Text), on.Queue); len(problems) > 0 { // it has just been read
+		if problems, _ := doc.Lint(j.Path, []byte(j.Text), on.Queue, doc.HasPRD(on.Repo.Dir)); len(problems) > 0 { // it has just been read
 			detail := fmt.Sprintf("%s:%d: %s", j.Path, problems[0].Line, problems[0].Message)
 			checks = append(checks, Check{"documents", Notice, detail, "tdd-queue lint " + text.Quote(j.Path)})
 		}

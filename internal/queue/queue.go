@@ -212,7 +212,7 @@ func (q *Queue) Remarks() (remarks []string) {
 		if q.revises(e) {
 			remarks = append(remarks, e.Slug+": it has changed, so its build on "+e.Stale.Branch+" is revised; REBUILD=1 starts over")
 		}
-		if problems, _ := doc.Lint(e.Path, e.raw, q.Queue); len(problems) > 0 { // it has been read before
+		if problems, _ := doc.Lint(e.Path, e.raw, q.Queue, doc.HasPRD(q.Repo.Dir)); len(problems) > 0 { // it has been read before
 			found := text.Count(len(problems), "problem") + ", such as: " + problems[0].Message
 			remarks = append(remarks, e.Slug+": it will be built, but `tdd-queue lint` finds "+found)
 		}

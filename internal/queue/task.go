@@ -4,11 +4,11 @@ import (
 	"context"
 	"os"
 	"strings"
-	"unicode"
 
 	"makegood/internal/branch"
 	"makegood/internal/doc"
 	"makegood/internal/fault"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/text"
 )
@@ -20,7 +20,7 @@ var (
 
 // Task returns the job for a task, given as words or as the path of a file that holds them.
 func Task(ctx context.Context, on branch.Integration, here bool, task, route string) (*job.Job, []string, error) {
-	j, err := taskJob(on, task, route)
+	j, err := taskJob(on.Repo, task, route)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -28,22 +28,35 @@ func Task(ctx context.Context, on branch.Integration, here bool, task, route str
 	return j, remarks, err
 }
 
-func taskJob(on branch.Integration, task, route string) (*job.Job, error) {
+// Idea returns a job that only looks at the commit that is checked out.
+func Idea(ctx context.Context, repo git.Repo, idea string) (*job.Job, error) {
+	j, err := taskJob(repo, idea, "")
+	if err != nil {
+		return nil, err
+	}
+	j.Repo = repo
+	j.Head, err = repo.Resolve(ctx, "HEAD")
+	if err == nil && j.Head == "" {
+		err = fault.Input("commit something first, if only a README", "the repository has no commit to study")
+	}
+	j.Base = j.Head
+	return j, err
+}
+
+func taskJob(repo git.Repo, task, route string) (*job.Job, error) {
 	j := &job.Job{Document: doc.Document{Path: "(task)", Status: doc.Draft, Text: task}}
 	if info, err := os.Stat(task); err == nil && info.Mode().IsRegular() || documentName().MatchString(task) {
 		raw, err := readSmall(task)
 		if err != nil {
 			return nil, err
 		}
-		j.Path, j.Text = on.Repo.Relative(task), text.Decode(raw)
+		j.Path, j.Text = repo.Relative(task), text.Decode(raw)
 	}
 	first := strings.TrimLeft(lineWithWords().FindString(j.Text), "# \t")
-	words := strings.FieldsFunc(strings.ToLower(first), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) == 0 {
+	if first == "" {
 		return nil, fault.Input("say what to do: TASK='...'", "the task has no words")
 	}
-	name := text.Clip(strings.Join(words[:min(len(words), 6)], "-"), 40)
-	j.Title, j.Slug = text.Line(first, 72), doc.Slug(strings.TrimSuffix(name, "…")+".md")
+	j.Title, j.Slug = text.Line(first, 72), doc.Slug(doc.ShortName(first)+".md")
 	j.Making, j.Mode, j.Route = job.MakingOf("task"), job.Sequential, routeOf(j.Text)
 	if route != "" {
 		routes := map[string]job.Route{"trivial": job.Trivial, "clear-prd": job.ClearPRD, "standard": job.Standard}

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"makegood/internal/branch"
+	"makegood/internal/git"
 	"makegood/internal/job"
 )
 
@@ -60,7 +60,7 @@ func TestAnyTaskKeepsItsTextAndGetsASafeName(t *testing.T) {
 	safe := regexp.MustCompile(`^[\pL\p{Nd}][\pL\p{Nd}-]*$`)
 	rapid.Check(t, func(t *rapid.T) {
 		task := rapid.String().Draw(t, "before") + " do " + rapid.String().Draw(t, "after")
-		j, err := taskJob(branch.Integration{}, task, "")
+		j, err := taskJob(git.Repo{}, task, "")
 		if err != nil || j.Text != task || !safe.MatchString(j.Slug) || len(j.Slug) > 200 {
 			t.Fatalf("%q gave %+v, %v", task, j, err)
 		}

@@ -32,6 +32,7 @@ type word struct {
 // form is one way to call a target.
 type form struct {
 	Target  string
+	Help    string
 	About   string   // the word that picks it
 	Takes   []string // words, or WORD=value if it takes only that
 	Opening string

@@ -22,6 +22,7 @@ const (
 // Table is every role. A row and prompts/<Name>.md make one, and `agent-coproc role NAME` plays it.
 var Table = []Role{
 	// Design documents.
+	{Name: "draft", Kind: job.Think, Model: planner, Read: readDraft},
 	{Name: "build", Kind: job.Write, Access: agent.Writes, Model: builder, Steps: true, Operator: true, Skip: alreadyBuilt,
 		Read: readBuild},
 	{Name: "step-review", Kind: job.Gate, Model: reviewer, Skip: noStep, Read: readReview},
