@@ -10,7 +10,7 @@ codex_version := 0.177.4
 runners := $(CURDIR)/.cache/runners
 runner_packages := jest@30.5.2 vitest@3.2.7 mocha@12.0.3 bun@1.5.0
 golangci_version := v2.15.0
-go_build := CGO_ENABLED=0 go build -trimpath
+go_build := CGO_ENABLED=0 go build -trimpath -ldflags=-s
 
 .PHONY: build demo test test-clients soak bench lint install uninstall dist clean
 
@@ -64,7 +64,7 @@ dist: $(addprefix dist/makegood-,$(addsuffix .tar.gz,$(platforms)))
 	cd dist && { command -v sha256sum >/dev/null && sha256sum *.tar.gz || shasum -a 256 *.tar.gz; } >SHA256SUMS
 
 dist/makegood-%.tar.gz: always
-	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(go_build) -ldflags=-s -o dist/makegood-$*/bin/ ./cmd/...
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(go_build) -o dist/makegood-$*/bin/ ./cmd/...
 	cp LICENSE README.md dist/makegood-$*
 	tar -C dist -czf $@ makegood-$* && rm -r dist/makegood-$*
 

@@ -43,7 +43,7 @@ func (r Repo) At(dir string) Repo { return Repo{dir, r.Common} }
 func (r Repo) Private(name string) string { return filepath.Join(r.Common, "makegood", name) }
 
 var policy = []string{
-	"git", "--no-optional-locks", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false",
+	"git", "--no-optional-locks", "--no-replace-objects", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false",
 	"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "log.showSignature=false", "-c", "submodule.recurse=false",
 }
 

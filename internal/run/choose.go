@@ -107,7 +107,7 @@ type option struct {
 
 func menu(offers []Offer) (options []option) {
 	if at := slices.IndexFunc(offers, func(o Offer) bool { return o.Way != record.RecoverOnly }); at >= 0 {
-		label := fmt.Sprintf("Resume %s from %s", offers[at].Slug, offers[at].gate())
+		label := fmt.Sprintf("Resume %s from %s", offers[at].Slug, offers[at].Gate)
 		if first := record.PolicyOf(offers[at].Cause).First; first != "" {
 			label += " (first: " + first + ")"
 		}

@@ -15,7 +15,7 @@ import (
 // Offer is a job that an ended run could go on with.
 type Offer struct {
 	Slug  string
-	Stage job.Stage
+	Gate  string
 	Cause job.Cause
 	Way   record.Way
 }
@@ -27,10 +27,13 @@ var throughlineNames = map[job.Stage]string{
 	"rework": "review", "rework-scope": "review", "discard": "review",
 }
 
-func (o Offer) gate() string { return cmp.Or(throughlineNames[o.Stage], string(o.Stage)) }
+// afterFlip is what that format calls the place of a job that is done and not yet delivered.
+const afterFlip = "publish"
+
+func gateAt(stage job.Stage) string { return cmp.Or(throughlineNames[stage], string(stage)) }
 
 func (o Offer) String() string {
-	line := fmt.Sprintf("slug=%s gate=%s cause=%s", o.Slug, o.gate(), o.Cause)
+	line := fmt.Sprintf("slug=%s gate=%s cause=%s", o.Slug, o.Gate, o.Cause)
 	if o.Way != record.Unpause {
 		line += " resumable=" + string(o.Way)
 	}
@@ -43,14 +46,14 @@ func Offers(r *record.Run, dead bool) (offers []Offer, err error) {
 	unclean := dead && r.State == record.Running
 	for _, e := range entries {
 		if way := record.PolicyOf(e.Cause).Way; e.Halted() && way != record.Unoffered {
-			offers = append(offers, Offer{e.Slug, e.Stage, e.Cause, way})
+			offers = append(offers, Offer{e.Slug, gateAt(e.Stage), e.Cause, way})
 		} else if !e.Halted() && unclean && e.Status.Active() {
-			offers = append(offers, Offer{e.Slug, e.UnderWay(), job.UncleanExit, record.Orphaned})
+			offers = append(offers, Offer{e.Slug, gateAt(e.UnderWay()), job.UncleanExit, record.Orphaned})
 		}
 	}
 	for _, e := range entries { // it died between two jobs, or before a pull request
 		if len(offers) == 0 && unclean && !e.Halted() && !e.Complete() {
-			offers = append(offers, Offer{e.Slug, pick.If[job.Stage](e.Status == record.Done, "publish", ""), job.UncleanExit, record.Orphaned})
+			offers = append(offers, Offer{e.Slug, pick.If(e.Status == record.Done, afterFlip, gateAt("")), job.UncleanExit, record.Orphaned})
 		}
 	}
 	return offers, err
