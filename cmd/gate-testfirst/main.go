@@ -36,6 +36,6 @@ func main() {
 		Name:     "gate-testfirst",
 		Summary:  "Prove, by running the tests, that they failed before the code was written and pass, unbent, after it.",
 		Examples: "gate-testfirst --base origin/main\ngate-testfirst --base origin/main --any-order --test 'make check'",
-		Settings: []any{config.Commands{}, config.Checkouts{}, config.Files{}, config.Timeout{}},
+		Settings: []any{config.Commands{}, config.Checkouts{}, config.Files{}, config.Mutants{}, config.Timeout{}},
 	})
 }

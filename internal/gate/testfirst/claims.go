@@ -190,6 +190,8 @@ func (p *prover) testsNeedTheCode(ctx context.Context) error {
 	switch {
 	case err == nil && !seen.Holds && len(p.mended()) > 0:
 		return p.unlessItMends(ctx, unneeded)
+	case err == nil && !seen.Holds && p.unlessOldTestsHoldIt(unneeded) == nil:
+		return nil
 	case err != nil || !seen.Holds || len(p.turned) > 0:
 		return p.settle(seen.Evidence, err, unneeded)
 	}

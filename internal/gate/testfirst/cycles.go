@@ -1,7 +1,6 @@
 package testfirst
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func waiveAll(cycles []cycle, words string) {
 	}
 	for i, c := range cycles {
 		last := c.last().Revision
-		waivers := waiversIn(git.Commit{Revision: last, Message: words}, nil)
+		waivers := job.Declared(git.Commit{Revision: last, Message: words}, nil)
 		if len(waivers) == 0 {
 			waivers = []job.Exception{{Kind: job.TestSkipped, Commit: last.Commit, Why: text.Line(words, 500)}}
 		}
@@ -55,8 +54,6 @@ func waiveAll(cycles []cycle, words string) {
 
 var (
 	redSubject = text.Pattern(`(?i)^test ?\(failing\)!?:`)
-	changeLine = text.Pattern(`(?im)^[ \t]*Test-Change:[ \t]*(\S.*)$`)
-	skipLine   = text.Pattern(`(?im)^[ \t]*(?:Test[-_]First:[ \t]*skipped\b|TEST_FIRST_SKIPPED:)[ \t,:;—–-]*([^\s,:;—–-].*)$`)
 	namedRed   = text.Pattern(`^[0-9a-f]{7,64}\b`)
 )
 
@@ -70,7 +67,7 @@ func cyclesOf(commits []git.Commit, spoken []job.Waiver, anyOrder bool) []cycle 
 		}
 		current := &cycles[len(cycles)-1]
 		current.commits = append(current.commits, commit)
-		for _, waiver := range waiversIn(commit, spoken) {
+		for _, waiver := range job.Declared(commit, spoken) {
 			target := current
 			// A rework comes after every cycle, so it names the red commit that it speaks of.
 			named := namedRed().FindString(waiver.Why)
@@ -83,25 +80,4 @@ func cyclesOf(commits []git.Commit, spoken []job.Waiver, anyOrder bool) []cycle 
 		}
 	}
 	return cycles
-}
-
-func waiversIn(commit git.Commit, spoken []job.Waiver) (found []job.Exception) {
-	add := func(kind job.ExceptionKind, why string) {
-		why = text.Line(why, 500)
-		if !strings.HasSuffix(why, "<why>") { // our own advice, quoted
-			found = append(found, job.Exception{Kind: kind, Commit: commit.Commit, Why: why})
-		}
-	}
-	for _, match := range changeLine().FindAllStringSubmatch(commit.Message, -1) {
-		add(job.TestChanged, match[1])
-	}
-	for _, match := range skipLine().FindAllStringSubmatch(commit.Message, -1) {
-		add(job.TestSkipped, match[1])
-	}
-	for _, waiver := range spoken {
-		if waiver.Commit == commit.Commit {
-			add(job.TestSkipped, cmp.Or(waiver.Why, "no reason given"))
-		}
-	}
-	return found
 }

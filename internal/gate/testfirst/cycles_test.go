@@ -31,7 +31,7 @@ func TestATrailerCountsOnAnyLineOfItsOwn(t *testing.T) {
 		lines := slices.Concat(noise.Draw(t, "before"), []string{opening + why}, noise.Draw(t, "after"))
 		message := strings.Join(lines, rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end"))
 		want := []job.Exception{{Kind: kinds[opening], Why: why}}
-		if got := waiversIn(git.Commit{Message: message}, nil); !slices.Equal(got, want) {
+		if got := job.Declared(git.Commit{Message: message}, nil); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

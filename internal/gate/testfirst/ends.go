@@ -48,14 +48,14 @@ func (p *prover) thereIsSomethingToProve(ctx context.Context) error {
 func (p *prover) unlessItMends(ctx context.Context, unproven job.Verdict) error {
 	// In a run, no test fails on the base unless it is known to.
 	if p.Command(project.Test).Line == "" || p.job.Run != "" && len(p.KnownFailures) == 0 {
-		return unproven.Err()
+		return p.unlessOldTestsHoldIt(unproven)
 	}
 	rev, err := p.suite.BaseRevision(ctx, p.job.Base)
 	if err != nil {
 		return err
 	}
 	if base, err := p.suite.Base(ctx, rev); err != nil || len(base.Failures()) == 0 {
-		return errors.Join(unproven.Err(), ctx.Err())
+		return errors.Join(p.unlessOldTestsHoldIt(unproven), ctx.Err())
 	}
 	if !p.whole {
 		if err := p.runBothEnds(ctx); err != nil {
@@ -67,7 +67,7 @@ func (p *prover) unlessItMends(ctx context.Context, unproven job.Verdict) error 
 		return err
 	}
 	if len(mended) == 0 {
-		return unproven.Err()
+		return p.unlessOldTestsHoldIt(unproven)
 	}
 	// It is the code that must have mended them, so they run as the base has them.
 	restored := p.withTestsOf(nil, p.head)

@@ -27,7 +27,7 @@ func (p *prover) declares(kind job.ExceptionKind) bool {
 // must still need the code; only a declared skip lifts that.
 func (p *prover) needsProof() bool {
 	if p.anyOrder {
-		return !p.waived()
+		return !p.waived() && p.refactoring == nil
 	}
 	return slices.ContainsFunc(p.cycles, func(c cycle) bool { return c.red != nil && !c.declares(job.TestSkipped) })
 }

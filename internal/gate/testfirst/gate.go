@@ -9,6 +9,7 @@ import (
 
 	"makegood/internal/checkout"
 	"makegood/internal/config"
+	"makegood/internal/gate/mutants"
 	"makegood/internal/gate/suite"
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -50,6 +51,9 @@ type prover struct {
 
 	passedUnexpectedly bool
 
+	change      mutants.Change // read only where the order of commits does not count
+	refactoring *refactoring
+
 	verdict job.Verdict
 }
 
@@ -63,6 +67,7 @@ type turn struct {
 func (p *prover) claims() []func(context.Context) error {
 	return []func(context.Context) error{
 		p.listExceptions,
+		p.codeChanged,
 		p.thereIsSomethingToProve,
 		p.headPasses,
 		p.newTestFilesRun,
@@ -74,6 +79,7 @@ func (p *prover) claims() []func(context.Context) error {
 		p.nothingWasLost,
 		p.runnerWasNotNarrowed,
 		p.testsReallyRan,
+		p.oldTestsCatchEveryFault,
 	}
 }
 

@@ -25,6 +25,7 @@ func (p *prover) conclude(end error) (job.Verdict, error) {
 	verdict.Evidence = p.verdict.Evidence
 	verdict.Exceptions = p.verdict.Exceptions
 	verdict.Notes = p.verdict.Notes
+	verdict.Faults = p.verdict.Faults
 	verdict.TurnedGreen = suite.Listed(p.turnedGreen())
 	before := p.onBase.Outcomes()
 	turned := byTestName(p.turnedGreen())
@@ -54,6 +55,8 @@ func (p *prover) summary() string {
 	reds := len(p.proving())
 	summary := text.Count(reds, "cycle") + " seen red, then green"
 	switch {
+	case p.refactoring != nil:
+		summary = p.refactoring.held.Reason
 	case reds == 0 && (p.needsProof() || len(p.turned) > 0):
 		summary = "the tests fail without the change and pass with it"
 	case reds == 0:
