@@ -78,8 +78,8 @@ func (f *file) literal(i int) []Fault {
 		}
 		return []Fault{f.replace(Number, i, i, more)}
 	}
-	if inner, plain := f.unquote(t); plain && f.tuned() && f.at(i-1) != "extern" {
-		return []Fault{f.replace(String, i, i, t.text[:1]+"X"+inner+t.text[:1])}
+	if prefix, _, plain := f.unquote(t); plain && f.tuned() && f.at(i-1) != "extern" {
+		return []Fault{f.replace(String, i, i, t.text[:len(prefix)+1]+"X"+t.text[len(prefix)+1:])}
 	}
 	return nil
 }

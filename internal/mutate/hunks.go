@@ -143,7 +143,7 @@ func (c *comparison) tweaks(before, after row) bool {
 	was, is := before.code(), after.code()
 	declares := matches(c.new.Signature, c.new.owner[after.first].running().outline) || c.new.owner[after.first].within(c.new.Import)
 	switch {
-	case c.renames(before, after), c.needsLostName(before), c.new.owner[after.first].within(c.new.Type) && c.new.Nothing != "":
+	case c.needsLostName(before), c.new.owner[after.first].within(c.new.Type) && c.new.Nothing != "":
 		return false
 	case declares || c.new.owner[after.first].within(c.new.Type):
 		return len(was) == len(is) && !slices.Equal(c.old.literals(before), c.new.literals(after))

@@ -100,12 +100,19 @@ func (f *file) classify(lexer chroma.Lexer) (classes []class) {
 		return nil
 	}
 	allRead := matches(f.Foreign, f.source)
+	braces := 0 // of a string with code in it
 	for _, piece := range pieces {
 		at := min(len(classes), len(f.source))
 		if !strings.HasPrefix(f.source[at:], strings.TrimSuffix(piece.Value, "\n")) { // some lexers add a last line break
 			return nil
 		}
 		c := classOf(piece)
+		if piece.Type == chroma.LiteralStringInterpol && f.Layout == lang.Indented {
+			braces = max(braces+strings.Count(piece.Value, "{")-strings.Count(piece.Value, "}"), 0)
+		}
+		if braces > 0 {
+			c = quoted
+		}
 		inURL := strings.HasSuffix(f.source[:at], ":") && strings.HasPrefix(piece.Value, "//") // in the text of a tag
 		if c == comment && (allRead || inURL || matches(f.Directive, piece.Value)) {
 			c = directive

@@ -1,20 +1,46 @@
 package mutate
 
-import "slices"
+import (
+	"slices"
 
-// isIdle reports whether a row does nothing that a test should hold.
+	"makegood/internal/text"
+)
+
+// isIdle reports whether a row does nothing that a test should hold, or is in a function that only moved.
 func (p *planner) isIdle(r row) bool {
 	for s := p.new.owner[r.first]; s != nil; s = s.above {
-		if s.runs && s.only(p.new.Log) {
+		if s.runs && s.only(p.new.Log) || p.functions[p.new.function(s)] {
 			return true
 		}
 	}
 	return p.new.isPunctuation(r)
 }
 
+// function is the words of a statement that declares one, and otherwise "".
+func (f *file) function(s *statement) string {
+	if !s.mayDeclare || s.above != nil || !matches(f.Signature, s.outline) {
+		return ""
+	}
+	if s.words == "" {
+		var words []string
+		for i := s.first; i <= s.end(); i++ {
+			words = append(words, f.wordsFor(i)...)
+		}
+		s.words = text.Digest(words...)
+	}
+	return s.words
+}
+
+// isBeyondFaults reports whether a row may fix what no fault can stand for: a race, or the order of statements.
+func (p *planner) isBeyondFaults(r row) bool {
+	s := p.new.owner[r.first].running()
+	return matches(synchronises, p.new.between(r.first, r.last)) && !s.within(p.new.Import) ||
+		p.reorders && !s.within(p.new.Import) && !s.within(p.new.Type) && (s.above != nil || !p.new.declares(s))
+}
+
 func (f *file) isPunctuation(r row) bool {
 	return !slices.ContainsFunc(f.tokens[r.first:r.last+1], func(t token) bool {
-		return !oneOf(t.text, "( ) [ ] { } , ; : else try do fi done end then pass")
+		return !oneOf(t.text, "( ) [ ] { } , ; : else try catch finally do fi done end then pass")
 	})
 }
 
@@ -26,10 +52,11 @@ func (f *file) isHeading(r row) bool {
 }
 
 const (
-	zeroed    = `^[\w.]+ = (?:0|nil|None|null|undefined|""|'');?$`
-	complains = `^(?:raise|throw)\b|\b(?:Errorf|errors\.New|Error|Err|bail!|anyhow!|expect)\(`
-	tuning    = `(?i)sleep|timeout|duration|interval|capacity|\bmake\(|\btime\.`
-	destroys  = `(?i)\b(?:rm|rmdir|rmtree|rm_?(?:sync|rf)|remove_?all|remove_dir_all|p?kill\w*)\b`
+	zeroed       = `^[\w.]+ = (?:0|nil|None|null|undefined|""|'');?$`
+	complains    = `^(?:raise|throw)\b|\b(?:Errorf|errors\.New|Error|Err|bail!|anyhow!|expect)\(`
+	tuning       = `(?i)sleep|timeout|duration|interval|capacity|\bmake\(|\btime\.`
+	synchronises = `(?i)\b(?:r?(?:un)?lock|mutex|atomic|synchronized|acquire)\b`
+	destroys     = `(?i)\b(?:rm|rmdir|rmtree|rm_?(?:sync|rf)|remove_?all|remove_dir_all|p?kill\w*)\b`
 )
 
 // isNoise reports whether a fault that survived in the row would hardly ever be worth a test.

@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -29,12 +30,14 @@ type planner struct {
 	Plan
 	*comparison
 	depth          Depth
-	removed, added map[string]int // the rows of the whole change, to know those that only moved
+	removed, added map[string]int  // the rows of the whole change, to know those that only moved
+	functions      map[string]bool // those that there were before
+	reorders       bool            // every row only moved
 }
 
 // Faults plans for changes to source files.
 func Faults(changes []Change, depth Depth) Plan {
-	p := planner{depth: depth, removed: map[string]int{}, added: map[string]int{}}
+	p := planner{depth: depth, removed: map[string]int{}, added: map[string]int{}, functions: map[string]bool{}}
 	var all []*comparison
 	for _, change := range changes {
 		if depth == Telling && matches(generated, change.After[:min(len(change.After), 1000)]) {
@@ -46,11 +49,16 @@ func Faults(changes []Change, depth Depth) Plan {
 			continue
 		}
 		all = append(all, c)
+		for _, s := range c.old.statements {
+			p.functions[c.old.function(s)] = true
+		}
 		for _, h := range c.hunks {
 			count(p.removed, h.removed)
 			count(p.added, h.added)
 		}
 	}
+	delete(p.functions, "")
+	p.reorders = maps.Equal(p.removed, p.added)
 	for _, p.comparison = range all {
 		for _, h := range p.hunks {
 			p.planHunk(h)
@@ -76,7 +84,11 @@ func (p *planner) planHunk(h hunk) {
 	}
 	paired := len(h.added) == len(h.removed)
 	for i, r := range h.added {
-		if p.isIdle(r) {
+		if p.isIdle(r) || paired && p.renames(h.removed[i], r) {
+			continue
+		}
+		if p.depth == Thorough && p.isBeyondFaults(r) {
+			p.Bare = append(p.Bare, Place{p.new.path, r.line})
 			continue
 		}
 		// A fix that was made in several places is often tested in one.
@@ -84,7 +96,7 @@ func (p *planner) planHunk(h hunk) {
 		if revertible && p.tweaks(h.removed[i], r) && !p.isNoise(r) {
 			p.Sites = append(p.Sites, []Fault{p.reverted(h.removed[i], r)})
 		}
-		if p.depth == Telling && (p.moved(r) || paired && p.renames(h.removed[i], r)) {
+		if p.depth == Telling && p.moved(r) {
 			continue
 		}
 		if !p.isNoise(r) {

@@ -72,6 +72,19 @@ func TestOnlyWhatLooksLikeAFixIsUndone(t *testing.T) {
 	}
 }
 
+func TestWhatNoFaultCanStandFor(t *testing.T) {
+	const before = "package p\nfunc f() {\n\tg()\n\th()\n}\nfunc k() {\n\tm()\n}\n"
+	for after, bare := range map[string]bool{
+		"package p\nfunc f() {\n\th()\n\tg()\n}\nfunc k() {\n\tm()\n}\n":              true,
+		"package p\nfunc f() {\n\tg()\n\th()\n}\nfunc k() {\n\tmu.Lock()\n\tm()\n}\n": true,
+		"package p\nfunc k() {\n\tm()\n}\nfunc f() {\n\tg()\n\th()\n}\n":              false,
+	} {
+		if plan := Faults([]Change{{"a.go", before, after}}, Thorough); len(plan.Bare) > 0 != bare || len(plan.Sites) > 0 && !bare {
+			t.Errorf("%q: got %v", after, plan)
+		}
+	}
+}
+
 func TestSameCode(t *testing.T) {
 	for _, c := range []struct {
 		path, before, after string
@@ -79,6 +92,10 @@ func TestSameCode(t *testing.T) {
 	}{
 		{"a.py", "def f():\n  return 'a'\n", "def f():\r\n    \"\"\"Doc.\"\"\"\r\n    return (\r\n        \"a\"  # b\r\n    )\r\n", true},
 		{"a.py", "for a in b:\n    c()\nd()\n", "for a in b:\n    c()\n    d()\n", false},
+		{"a.py", "g(f'a \"{b}\" '\n  f'{ c[\"d\"] }')\n", "g(f\"a 'x' \")\n", false},
+		{"a.py", "g(f'a {b} '\n  f'{ c[\"d\"] }')\n", "g(f\"a {b} {c['d']}\")\n", true},
+		{"a.py", "g('a', 'b')\n", "g('a' 'b')\n", false},
+		{"a.py", "g(f'{a}')\n", "g('{a}')\n", false},
 		{"a.py", "a = (b)\n", "a = (b,)\n", false},
 		{"a.py", "f(a, b)\n", "f(\n    a,\n    b,\n)\n", true},
 		{"a.py", "a = 'b c'\n", "a = 'b  c'\n", false},

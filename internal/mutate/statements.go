@@ -12,8 +12,9 @@ type statement struct {
 	first, last int
 	outline     string       // its text, with its brackets empty
 	runs        bool         // it is in a block, and not in a list, a literal or a declaration
-	mayDeclare  bool // it runs, or is in a body of declarations
+	mayDeclare  bool         // it runs, or is in a body of declarations
 	depth       int          // how far it is indented, where that is the meaning
+	words       string       // of a function, once they were asked for
 	above       *statement   // the one that it is part of
 	body        []*statement // those in its blocks
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"makegood/internal/lang"
+	"makegood/internal/text"
 )
 
 // SameCode reports whether two versions of a file differ only in comments and layout. In doubt they differ.
@@ -35,12 +36,28 @@ func (f *file) rows() (rows []row) {
 	return slices.DeleteFunc(rows, func(r row) bool { return len(r.words) == 0 })
 }
 
+// joined gives the words of rows, with strings that stand side by side as one.
 func joined(rows []row) (words []string) {
 	for _, r := range rows {
-		words = append(words, r.words...)
+		for _, word := range r.words {
+			opening := plainOpening().FindString(word)
+			if n := len(words); opening != "" && n > 0 && strings.HasPrefix(words[n-1], opening) {
+				words[n-1] += word[len(opening):]
+			} else {
+				words = append(words, word)
+			}
+		}
 	}
 	return words
 }
+
+// plainQuote stands for either kind.
+const plainQuote = "\x01"
+
+var (
+	plainOpening = text.Pattern(`^[a-z]*` + plainQuote)
+	placeholder  = text.Pattern(`\{[^{}:]*\}`)
+)
 
 // wordsFor gives a token with as much of the layout before it as carries meaning. A word for layout starts with a line break.
 func (f *file) wordsFor(i int) (words []string) {
@@ -66,21 +83,27 @@ func (f *file) wordsFor(i int) (words []string) {
 
 // plain gives a string with one kind of quote and of line ending.
 func (f *file) plain(t token) string {
-	words := strings.ReplaceAll(t.text, "\r\n", "\n")
-	if inner, ok := f.unquote(t); ok && !strings.ContainsAny(inner, `\"'`) {
-		return `"` + inner + `"`
+	prefix, inner, ok := f.unquote(t)
+	if !ok || strings.Contains(inner, `\"`) || strings.Contains(inner, `\'`) {
+		return strings.ReplaceAll(t.text, "\r\n", "\n")
 	}
-	return words
+	if prefix == "f" && !strings.Contains(inner, "{{") {
+		inner = placeholder().ReplaceAllStringFunc(inner, func(code string) string {
+			return "{" + strings.ReplaceAll(strings.TrimSpace(code[1:len(code)-1]), "'", `"`) + "}"
+		})
+	}
+	return strings.ToLower(prefix) + plainQuote + inner
 }
 
-// unquote gives what a plain string of one line holds.
-func (f *file) unquote(t token) (inner string, ok bool) {
-	n := len(t.text)
-	if t.class != quoted || n < 2 || t.line != t.last || t.text[0] != t.text[n-1] || !strings.Contains(f.Quotes, t.text[:1]) {
-		return "", false
+// unquote parts a string of one line into the letters before its quote, and what it holds.
+func (f *file) unquote(t token) (prefix, inner string, ok bool) {
+	rest := strings.TrimLeft(t.text, "fFrRbBuU")
+	n := len(rest)
+	if t.class != quoted || n < 2 || t.line != t.last || rest[0] != rest[n-1] || !strings.Contains(f.Quotes, rest[:1]) {
+		return "", "", false
 	}
-	inner = t.text[1 : n-1]
-	return inner, !strings.HasPrefix(inner, t.text[:1])
+	inner = rest[1 : n-1]
+	return strings.TrimSuffix(t.text, rest), inner, !strings.HasPrefix(inner, rest[:1])
 }
 
 // isOptional reports whether formatters add and remove the token.

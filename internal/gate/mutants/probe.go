@@ -139,7 +139,9 @@ func (t *trial) failedIn(result checkout.Result) []lang.TestResult {
 
 // watch ends tests that a fault keeps looping or allocating.
 func (t *trial) watch(p probe) func(context.Context) (context.Context, func()) {
-	const grace, slowdown = 10 * time.Second, 3 // the fault may have to be compiled, on a busy machine
+	const grace = 10 * time.Second // the fault may have to be compiled
+	// What has passed the nearest tests seldom loops, and is more likely to have met a busy machine.
+	slowdown := pick.If[time.Duration](p.command.Line == t.near.command.Line, 3, 10)
 	return func(ctx context.Context) (context.Context, func()) {
 		ctx, end := context.WithCancelCause(ctx)
 		limit := time.Now().Add(min(grace, t.budget/4) + slowdown*p.takes)

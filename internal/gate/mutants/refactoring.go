@@ -52,7 +52,7 @@ func (r Refactoring) Obstacle() string {
 // Try passes if the tests, which pass on the head, catch every fault.
 func (r Refactoring) Try(ctx context.Context, tests *suite.Suite, head suite.Head) (job.Verdict, error) {
 	if len(r.plan.Sites) == 0 {
-		return job.Say(job.Pass, "the tests pass, and the source changed only in comments, declarations, logging or unused code"), nil
+		return job.Say(job.Pass, "the tests pass, and the source changed only in comments, names, declarations or logging"), nil
 	}
 	t := newTrial(tests, head, r.change, mutate.Thorough)
 	if err := t.run(ctx, r.plan.Sites); err != nil {
