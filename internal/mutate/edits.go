@@ -192,7 +192,7 @@ func (f *file) binds(s *statement, sign int) bool {
 	return true
 }
 
-const emptyValue = `^(?:return\b)?(?:[ ,;]|nil|None|null|undefined|[fF]alse|0|""|''|[\w.]*\{\}|Vec::new\(\)|String::new\(\))*$`
+const emptyValue = `^(?:return\b)?(?:[ ,;]|nil|None|null|undefined|false|False|0|""|''|[\w.]*\{\}|Vec::new\(\)|String::new\(\))*$`
 
 // emptied takes the value away from what a statement returns or defines.
 func (f *file) emptied(i int) []Fault {

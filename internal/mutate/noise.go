@@ -53,7 +53,7 @@ func (f *file) isHeading(r row) bool {
 
 const (
 	zeroed       = `^[\w.]+ = (?:0|nil|None|null|undefined|""|'');?$`
-	complains    = `^(?:raise|throw)\b|\b(?:Errorf|errors\.New|Error|Err|bail!|anyhow!|expect)\(`
+	complains    = `^(?:raise|throw)\b|\b(?:Errorf|errors\.New|Error|Err|bail!|anyhow!|expect|warn)\(`
 	tuning       = `(?i)sleep|timeout|duration|interval|capacity|\bmake\(|\btime\.`
 	synchronises = `(?i)\b(?:r?(?:un)?lock|mutex|atomic|synchronized|acquire)\b`
 	destroys     = `(?i)\b(?:rm|rmdir|rmtree|rm_?(?:sync|rf)|remove_?all|remove_dir_all|p?kill\w*)\b`
@@ -89,7 +89,7 @@ func (p *planner) isUnwise(r row, fault Fault) bool {
 	case String:
 		return matches(complains, s.outline) || matches(f.Signature, s.outline)
 	case Number, Arithmetic:
-		return matches(tuning, f.between(r.first, r.last))
+		return matches(tuning, f.between(r.first, r.last)) || fault.Kind == Number && matches(complains, s.outline)
 	}
 	return false
 }
