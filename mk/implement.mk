@@ -4,9 +4,9 @@
 # of them takes, and start.sh begins a run. The pipeline is in stages.mk.
 
 makegood.goal := $(.DEFAULT_GOAL)
-makegood.runs := implement implement-revise implement-tick implement-hand-back
+makegood.runs := implement implement-revise implement-hand-back
 makegood.targets := $(makegood.runs) \
-	$(addprefix implement-,draft help queue stop status report learnings roles restack clean doctor labels take)
+	$(addprefix implement-,tick draft help queue stop status report learnings roles restack clean doctor labels take)
 
 .PHONY: $(makegood.targets)
 
@@ -18,6 +18,9 @@ implement-draft:
 
 implement-help:
 	$(makegood.request) tdd-setup targets
+
+implement-tick:
+	$(makegood.request) exec sh "$$MAKEGOOD_MK/tick.sh"
 
 implement-queue:
 	$(makegood.request) tdd-queue list -- $${MAKEGOOD_TDD:+"$$MAKEGOOD_TDD"}

@@ -46,7 +46,8 @@ endif
 $(last)/ship.json: | $(last)/publish.json
 	$(begin) | tdd-github ship | $(record)
 
-all: | $(last)/$(if $(ship),ship,flip).json
+# A revision goes to the pull request that its branch has, if any.
+all: | $(last)/$(if $(ship),ship,$(if $(revised),publish,flip)).json
 
 else
 comma := ,

@@ -24,7 +24,7 @@ $(last)/challenge.json: | $(last)/$(if $(filter STANDARD,$(route)),investigate,c
 $(last)/plan.json: | $(last)/challenge.json
 $(last)/generate.json: | $(last)/$(if $(filter TRIVIAL,$(route)),criteria,plan).json
 $(last)/flip.json: | $(last)/$(if $(revised),baseline,generate).json
-all: | $(last)/flip.json
+all: | $(last)/$(if $(revised),publish,flip).json
 
 else
 $(judged): | $(at)/evaluate.json

@@ -1,6 +1,6 @@
 //go:build clients
 
-// Package gh_test runs the tdd-github and ticket scripts again, with the real gh between them and the GitHub mock.
+// Package gh_test runs the tdd-github, ticket and revise scripts again, with the real gh between them and the GitHub mock.
 package gh_test
 
 import (
@@ -16,7 +16,7 @@ func TestScriptsThroughTheRealGH(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v; install gh, or name one in REAL_GH", err)
 	}
-	scripts := exec.Command("go", "test", "-count=1", "../../testscript", "-run", "TestScripts/^(tdd-github|ticket)$")
+	scripts := exec.Command("go", "test", "-count=1", "../../testscript", "-run", "TestScripts/^(tdd-github|ticket|revise)$")
 	scripts.Env = append(os.Environ(), "REAL_GH="+gh)
 	if out, err := scripts.CombinedOutput(); err != nil {
 		t.Fatalf("with %s: %v\n%s", gh, err, out)

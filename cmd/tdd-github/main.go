@@ -13,6 +13,9 @@ type commands struct {
 	Retarget retarget   `cmd:"" help:"Push each restacked branch, and point its pull request at its new base."`
 	Ship     ship       `cmd:"" help:"Wait for the checks of each published flip, merge that commit and delete its branch."`
 
+	Due      due      `cmd:"" group:"Reviews" help:"Answer for revisions that have ended, and list the pull requests that are due one."`
+	Revision revision `cmd:"" group:"Reviews" help:"Print the job for a pull request's new review comments and failing checks."`
+
 	Tickets tickets `cmd:"" group:"Tickets" help:"Print a job for each of your tickets whose labels call for one."`
 	Take    take    `cmd:"" group:"Tickets" help:"Print the job of a ticket that you will edit yourself."`
 	Claim   claim   `cmd:"" group:"Tickets" help:"Confirm each job's trigger label, and swap it for the label of work in flight."`

@@ -3,7 +3,7 @@ package config
 // Tickets tunes the recipe for ISSUE=, and says which work needs a person.
 type Tickets struct {
 	LabelNames   []string `toml:"label-names" help:"Other names for the ticket labels, each as ours=yours."`
-	ReviewCycles int      `toml:"review-cycles" default:"5" min:"1" help:"Reviews of a ticket's pull request after which a person is needed."`
+	ReviewCycles int      `toml:"review-cycles" default:"5" min:"1" help:"Reviews or revisions of a pull request before a person is needed."`
 	SessionFiles []string `toml:"session-files" help:"Globs that an unattended agent cannot edit. Default: CLAUDE.md and .claude/**."`
 }
 

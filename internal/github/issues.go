@@ -12,17 +12,28 @@ import (
 )
 
 // List is a GraphQL connection.
-type List[T any] struct{ Nodes []T }
+type List[T any] struct {
+	Nodes      []T
+	TotalCount int
+}
 
 // User is an account.
 type User struct{ Login string }
+
+// Author is who wrote a comment. That of a deleted account has no login.
+type Author struct {
+	Login string
+	Kind  string `json:"__typename"`
+}
 
 // Label is a label.
 type Label struct{ Name string }
 
 // Comment is a comment, a review or a reply in a thread.
 type Comment struct {
-	Body              string
+	ID, Body          string
+	Author            Author
+	MayPush           bool `json:"-"` // for the caller to find out
 	CreatedAt         time.Time
 	AuthorAssociation string
 	ViewerDidAuthor   bool
@@ -62,6 +73,7 @@ type Item struct {
 	TimelineItems List[Labelling]
 
 	Source
+	ViewerDidAuthor          bool
 	HeadRefName, BaseRefName string
 	HeadRefOid               git.Hash
 	Reviews                  List[Comment]
@@ -69,14 +81,14 @@ type Item struct {
 }
 
 const (
-	commentFields = `body createdAt authorAssociation viewerDidAuthor`
+	commentFields = `id author{__typename login} body createdAt authorAssociation viewerDidAuthor`
 	itemFields    = `number title body url closed labels(first:100){nodes{name}} assignees(first:20){nodes{login}}
-		comments(last:100){nodes{` + commentFields + `}}`
+		comments(last:100){totalCount nodes{` + commentFields + `}}`
 	itemQuery = `query Ticket($owner:String!,$name:String!,$number:Int!){viewer{login}
 		repository(owner:$owner,name:$name){issueOrPullRequest(number:$number){
 		... on Issue{` + itemFields + ` lastEditedAt editor{login}
 			timelineItems(last:100,itemTypes:[LABELED_EVENT]){nodes{... on LabeledEvent{createdAt label{name}}}}}
-		... on PullRequest{` + itemFields + ` headRefName baseRefName headRefOid isCrossRepository headRepositoryOwner{login}
+		... on PullRequest{` + itemFields + ` viewerDidAuthor headRefName baseRefName headRefOid isCrossRepository headRepositoryOwner{login}
 			reviews(last:100){nodes{state commit{oid} ` + commentFields + `}}
 			reviewThreads(last:100){nodes{id path line originalLine isResolved comments(first:50){nodes{state ` + commentFields + `}}}}}}}}`
 )

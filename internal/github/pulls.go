@@ -27,6 +27,7 @@ type Pull struct {
 	Number int      `json:"number"`
 	State  State    `json:"state"`
 	URL    string   `json:"url"`
+	Branch string   `json:"headRefName"`
 	Base   string   `json:"baseRefName"`
 	Commit git.Hash `json:"headRefOid"`
 	Title  string   `json:"title"`
@@ -47,6 +48,7 @@ type Check struct {
 	Workflow   string `json:"workflowName"`
 	Name       string `json:"name"`
 	Context    string `json:"context"`
+	Details    string `json:"detailsUrl"`
 	Started    string `json:"startedAt"`
 	Conclusion string `json:"conclusion"`
 	State      string `json:"state"`
@@ -86,6 +88,12 @@ func (c *Client) PullOf(ctx context.Context, branch string) (best Pull, err erro
 		}
 	}
 	return best, err
+}
+
+// OpenPulls gives the numbers and branches of the newest thousand that are open.
+func (c *Client) OpenPulls(ctx context.Context) (pulls []Pull, err error) {
+	_, err = c.pr(ctx, "", &pulls, "list", "--limit=1000", "--json=number,headRefName")
+	return pulls, err
 }
 
 // PullsOnto gives the addresses of the open pull requests whose base is a branch.

@@ -70,6 +70,7 @@ func (p Place) Below() string {
 type Revision struct {
 	Of       git.Ref   `json:"of"`                 // the built branch, and its flip
 	Requests []Finding `json:"requests,omitempty"` // what people want changed
+	Asks     *Asks     `json:"asks,omitempty"`     // where they asked, if that was on its pull request
 }
 
 // Sliced gives a stage the number of the slice that it builds, from the second on.

@@ -41,3 +41,12 @@ type Thread struct {
 	Where string `json:"where,omitempty"`
 	Text  string `json:"text"`
 }
+
+// Asks is what a tick found on a pull request, and has to answer once the revision has ended.
+type Asks struct {
+	Pull    int      `json:"pull"`
+	Pushed  git.Hash `json:"pushed"` // its head
+	Cycle   int      `json:"cycle"`
+	Threads []Thread `json:"threads"`
+	Keys    []string `json:"keys"` // of the comments and failures, so that none is paid for again
+}

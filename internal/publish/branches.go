@@ -3,9 +3,11 @@ package publish
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"makegood/internal/fault"
+	"makegood/internal/github"
 	"makegood/internal/job"
 )
 
@@ -38,4 +40,19 @@ func (b Branches) once(j *job.Job, work func(group []*job.Job) (job.Verdict, err
 	}
 	j.PullRequest = cmp.Or(group[0].PullRequest, j.PullRequest)
 	return result.verdict, result.err
+}
+
+// onlyFollows is true of the revision of a plan or a task that is not to be shipped. It goes to a pull request, and opens none.
+func onlyFollows(j *job.Job) bool { return j.Revision != nil && !j.Publishes && !j.Ship }
+
+func hasOpenPull(ctx context.Context, j *job.Job) (bool, error) {
+	if j.Repo.OnOrigin(ctx, j.Branch) == "" {
+		return false, nil
+	}
+	client, absent, err := github.Find(ctx, j.Repo)
+	if err != nil || absent != "" {
+		return false, err
+	}
+	pull, err := client.PullOf(ctx, j.Branch)
+	return pull.State == github.Open, err
 }

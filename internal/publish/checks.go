@@ -52,3 +52,8 @@ func Weigh(checks []github.Check) job.Verdict {
 	}
 	return job.Say(job.Skip, "no check ran")
 }
+
+// Failed keeps the checks that have failed.
+func Failed(checks []github.Check) []github.Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c github.Check) bool { return statusOf(c) != job.Fail })
+}

@@ -52,6 +52,11 @@ func publish(ctx context.Context, group []*job.Job, settings *config.Settings) (
 	if group[0].Mode == job.Here {
 		return job.Say(job.Skip, "MODE=here opens no pull request"), nil
 	}
+	if onlyFollows(group[0]) {
+		if open, err := hasOpenPull(ctx, group[0]); err != nil || !open {
+			return job.Say(job.Skip, "the branch has no open pull request"), err
+		}
+	}
 	p, err := prepare(ctx, group[0], settings, group[len(group)-1].Flip)
 	if err != nil {
 		return job.Verdict{}, err
@@ -197,6 +202,9 @@ func (p publication) base(ctx context.Context) (string, error) {
 func (p publication) deliver(ctx context.Context, existing, wanted github.Pull) (verdict job.Verdict, err error) {
 	if wanted.Base, err = p.base(ctx); err != nil {
 		return verdict, err
+	}
+	if onlyFollows(p.Job) && existing.State == github.Open { // a person chose its base
+		wanted.Base = existing.Base
 	}
 	// One that was closed by the loss of its base, or merged into a branch that was already merged, is replaced.
 	p.PullRequest = existing.URL

@@ -52,7 +52,7 @@ func Start(ctx context.Context, jobs []*job.Job, how Launch) (*record.Run, error
 		return nil, err
 	}
 	for _, j := range jobs {
-		j.Published = !j.Publishes && !jobs[len(jobs)-1].Ship // it stays here unless it is shipped
+		j.Published = !j.Publishes && !jobs[len(jobs)-1].Ship && j.Revision == nil // it stays here
 		if err := r.Enrol(j); err != nil {
 			return nil, err
 		}

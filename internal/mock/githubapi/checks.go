@@ -1,6 +1,7 @@
 package githubapi
 
 import (
+	"net/http"
 	"os"
 	"strings"
 )
@@ -32,10 +33,23 @@ func (s *state) rollup(commit string) (any, error) {
 			checks = append(checks, object{"__typename": "CheckRun", "name": name, "status": result})
 		default:
 			checks = append(checks, object{"__typename": "CheckRun", "name": name, "status": "COMPLETED", "conclusion": result})
+			checks[len(checks)-1]["detailsUrl"] = "https://github.com/o/r/actions/runs/1/job/2"
 		}
 	}
 	if checks == nil {
 		return nil, nil
 	}
 	return object{"contexts": connection(checks)}, nil
+}
+
+// plain is an answer that is not JSON.
+type plain []byte
+
+// jobLog serves the file github-job-log as the log of every check run. Without it, the log has expired.
+func (s *state) jobLog(*http.Request, object) (any, error) {
+	log, err := os.ReadFile(s.path("github-job-log"))
+	if err != nil {
+		return nil, refuse(http.StatusGone, "Gone")
+	}
+	return plain(log), nil
 }

@@ -4,8 +4,8 @@
 //
 //	github-fails   a request whose name matches this pattern gets a 502
 //	github-loses   the same, but only after the request has taken effect
-//	github-checks  see checks.go
-//	github-user    who is calling, if not the owner, "dev"
+//	github-checks  see checks.go, also for github-job-log
+//	github-user    who is calling, if not the owner, "dev"; see accounts
 //	github-log     gains the name of each request
 //
 // The repository was once called o/old, and me/r is a fork of it, which shares its branches.
@@ -67,6 +67,11 @@ func (h Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if refused, ok := errors.AsType[refusal](err); ok {
 			status = refused.status
 		}
+	}
+	if words, isPlain := answer.(plain); isPlain {
+		w.Header().Set("Content-Type", "text/plain")
+		_, _ = w.Write(words) // the client has gone
+		return
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)

@@ -27,7 +27,7 @@ type Talk struct {
 // remark is something that somebody did, and when.
 type remark struct {
 	Author, At, Body string
-	Commit           string // of a review
+	Commit, State    string // of a review
 	Pending          bool   // only its author sees it
 }
 
@@ -209,9 +209,10 @@ func (s *state) remarks(all []remark) object {
 			continue
 		}
 		nodes = append(nodes, object{
-			"state": pick.If(r.Pending, "PENDING", "COMMENTED"), "commit": object{"oid": r.Commit},
+			"state": pick.If(r.Pending, "PENDING", cmp.Or(r.State, "COMMENTED")), "commit": object{"oid": r.Commit},
 			"__typename": "LabeledEvent", "label": object{"name": r.Body}, "body": r.Body, "createdAt": r.At,
-			"viewerDidAuthor": r.Author == s.user(), "authorAssociation": pick.If(r.Author == owner, "OWNER", "NONE"),
+			"viewerDidAuthor": r.Author == s.user(), "authorAssociation": cmp.Or(accounts[r.Author].association, "NONE"),
+			"id": "C" + r.At, "author": object{"login": r.Author, "__typename": pick.If(r.Author == "robot", "Bot", "User")},
 		})
 	}
 	return connection(nodes)

@@ -1,6 +1,7 @@
 package githubapi
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -30,6 +31,8 @@ func (s *state) route(r *http.Request) (answer any, err error) {
 		"PATCH /repos/o/r/pulls/{number}":                    s.onPull(s.edit),
 		"PUT /repos/o/r/pulls/{number}/merge":                s.onPull(merge),
 		"DELETE /repos/{owner}/r/git/refs/heads/{branch...}": s.deleteBranch,
+		"GET /repos/o/r/collaborators/{login}/permission":    s.permission,
+		"GET /repos/o/r/actions/jobs/{id}/logs":              s.jobLog,
 		"GET /repos/{owner}/r":                               describe,
 	}
 	maps.Copy(endpoints, s.issueEndpoints())
@@ -69,4 +72,16 @@ func (s *state) deleteBranch(r *http.Request, _ object) (any, error) {
 	}
 	_, err := git(s.dir, "update-ref", "-d", "refs/heads/"+branch)
 	return object{}, err
+}
+
+// accounts is those who are no strangers. An association says little: GitHub hides a private member's, and a member may only read.
+var accounts = map[string]struct{ association, permission string }{
+	owner:       {"OWNER", "admin"},
+	"colleague": {"CONTRIBUTOR", "write"},
+	"reader":    {"MEMBER", "read"},
+	"robot":     {"COLLABORATOR", "write"},
+}
+
+func (s *state) permission(r *http.Request, _ object) (any, error) {
+	return object{"permission": cmp.Or(accounts[r.PathValue("login")].permission, "read")}, nil
 }

@@ -44,6 +44,7 @@ func (s *state) review(p *pull, in object) error {
 	}
 	review := s.say(in)
 	review.Commit, review.Pending = commit, pending
+	review.State = map[string]string{"APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED"}[in.text("event")]
 	p.Threads, p.Reviews = threads, append(p.Reviews, review)
 	return nil
 }

@@ -41,6 +41,9 @@ func (c client) send(method, path string, body []byte) (answer any, err error) {
 	if moved, found := strings.CutPrefix(reply.Header().Get("Location"), "https://api.github.com/"); found && len(body) == 0 {
 		return c.send(method, moved, body)
 	}
+	if reply.Header().Get("Content-Type") == "text/plain" {
+		return reply.Body.String(), nil
+	}
 	if err := json.Unmarshal(reply.Body.Bytes(), &answer); err != nil {
 		return nil, err
 	}

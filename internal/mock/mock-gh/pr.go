@@ -31,8 +31,9 @@ type prView struct {
 }
 
 func (v prView) Run(c client) error {
+	const check = "__typename,name,status,conclusion,detailsUrl,context,state"
 	fields := strings.Replace(v.JSON, "statusCheckRollup",
-		"statusCheckRollup:commits{nodes{commit{statusCheckRollup{contexts{nodes{__typename,name,status,conclusion,context,state}}}}}}", 1)
+		"statusCheckRollup:commits{nodes{commit{statusCheckRollup{contexts{nodes{"+check+"}}}}}}", 1)
 	return v.print(c.query("query PullRequestByNumber{repository{pullRequest(number:$number){"+fields+"}}}", variables{Number: v.Number},
 		".repository.pullRequest|if .statusCheckRollup then .statusCheckRollup|=(.nodes[0].commit.statusCheckRollup.contexts.nodes//[]) end"))
 }

@@ -31,12 +31,11 @@ func pushedSince(reviewed, head git.Hash) objection {
 
 // redChecks objects to a check that has failed on commit. One that is still running is seen by a later tick.
 func (c client) redChecks(ctx context.Context, number int, commit git.Hash) (objection, error) {
-	pull := github.Pull{Number: number}
-	err := c.hub.Refresh(ctx, &pull)
+	all, err := c.checksOn(ctx, number, commit)
 	if github.Forbidden(err) { // no later try would see them either
 		return objection{why: "GitHub's checks were not looked at, because the token may not read them"}, nil
 	}
-	if checks := publish.Weigh(pull.Checks); checks.Status == job.Fail && pull.Commit == commit {
+	if checks := publish.Weigh(all); checks.Status == job.Fail {
 		return objection{fmt.Sprintf("on GitHub, at %s, %s", commit.Short(), checks.Reason), ticket.NeedsRevision}, err
 	}
 	return objection{}, err

@@ -174,6 +174,15 @@ func (c client) briefFromPull(ctx context.Context, j *job.Job, it item) (err err
 		return outage(fmt.Errorf("GitHub has #%d at %s, and origin has its branch at %s", t.Number, t.Pushed.Short(), tip.Short()))
 	}
 	readReviews(t, it)
+	if t.Phase == job.Revising {
+		failures, err := c.failures(ctx, it)
+		if err != nil {
+			return outage(err)
+		}
+		for _, f := range failures {
+			t.Feedback = append(t.Feedback, f.String())
+		}
+	}
 	if t.Phase == job.Reviewing { // it judges what is there, and merges nothing in
 		t.Cycle++
 		j.Head = t.Pushed

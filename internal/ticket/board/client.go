@@ -21,6 +21,7 @@ type client struct {
 	repo     git.Repo
 	settings *config.Settings
 	names    ticket.Names
+	pushers  map[string]bool // whether each login that was asked about may push
 }
 
 func connect(ctx context.Context, repo git.Repo, settings *config.Settings) (client, error) {
@@ -32,7 +33,7 @@ func connect(ctx context.Context, repo git.Repo, settings *config.Settings) (cli
 		return client{}, fault.Input("install gh and add the remote, or use TASK= or PLAN=", "tickets are GitHub issues, and %s", absent)
 	}
 	names, err := ticket.ReadNames(settings.LabelNames)
-	return client{hub, repo, settings, names}, err
+	return client{hub, repo, settings, names, map[string]bool{}}, err
 }
 
 var errNoTicket = fault.Input("pipe one in from `tdd-github tickets`", "the job is not a ticket")
@@ -62,6 +63,9 @@ type item struct {
 
 func (c client) item(ctx context.Context, number int) (item, error) {
 	read, err := c.hub.Item(ctx, number)
+	if err == nil {
+		err = c.vet(ctx, read)
+	}
 	return item{read, c.labelsOf(read.Labels.Nodes)}, err
 }
 

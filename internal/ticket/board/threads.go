@@ -12,6 +12,7 @@ import (
 	"makegood/internal/git"
 	"makegood/internal/github"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/publish"
 	"makegood/internal/text"
 	"makegood/internal/ticket"
@@ -21,6 +22,7 @@ import (
 const (
 	revisionHeading = "## Revision — Cycle "
 	fixedIn         = "Fixed in "
+	revisedIn       = "Revised in "
 	skipped         = "Skipped: "
 	sentBack        = "needs revision"
 )
@@ -29,13 +31,8 @@ var (
 	ownHeading    = text.Pattern(`^## (Code Review — Cycle|Revision — Cycle|Stopped in) `)
 	reviewHeading = text.Pattern(`^## Code Review — Cycle (\d{1,6}) · (.*)`)
 	findingLine   = text.Pattern(`(?m)^(?:- )?\*\*(R\d+-[A-Z]\d+)\*\* .*`)
-	ownReply      = text.Pattern(`^(` + fixedIn + `[0-9a-f]+$|` + skipped + `)`)
+	ownReply      = text.Pattern(`^((` + fixedIn + `|` + revisedIn + `)[0-9a-f]+$|` + skipped + `)`)
 )
-
-// Anybody can comment in a public repository. Only these are listened to.
-func trusted(c github.Comment) bool {
-	return !c.Pending() && (c.ViewerDidAuthor || slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, c.AuthorAssociation))
-}
 
 // feedback is what collaborators have said since a time, without makegood's own reports.
 func feedback(comments []github.Comment, since time.Time) (said []string) {
@@ -50,8 +47,9 @@ func feedback(comments []github.Comment, since time.Time) (said []string) {
 // thread is an open thread that a collaborator, or a review of ours, began.
 type thread struct {
 	job.Thread
-	persons bool   // a person has written in it
-	answer  string // a revision's reply, if that is its last word
+	persons bool     // a person has written in it
+	answer  string   // a revision's reply, if that is its last word
+	keys    []string // of what people have written in it
 }
 
 func (th thread) saidFixed() bool { return strings.HasPrefix(th.answer, fixedIn) }
@@ -74,6 +72,11 @@ func openThreads(it item) (open []thread) {
 		}
 		if last := said[len(said)-1]; len(said) > 1 && ownReply().MatchString(last) {
 			th.answer = last
+		}
+		for _, c := range read.Comments.Nodes {
+			if trusted(c) && !isOurs(c.Body) {
+				th.keys = append(th.keys, keyOf(c.ID))
+			}
 		}
 		open = append(open, th)
 	}
@@ -146,26 +149,41 @@ func (p posting) revision(ctx context.Context) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
+	said, err := p.answer(ctx, p.Ticket.Threads, answers, p.Ticket.Cycle, "")
+	return outcome{said, ticket.ReadyForReview}, err
+}
+
+// answer replies in each thread, and then sums the revision up in a comment, which ends in the mark.
+func (p posting) answer(ctx context.Context, threads []job.Thread, answers ticket.Said, cycle int, mark string) (string, error) {
 	var lines []string
-	fixed := 0
-	for _, open := range p.Ticket.Threads {
+	dealt := 0
+	for _, open := range threads {
 		answer, answered := answers[open.Name]
 		if !answered {
 			continue
 		}
 		words := skipped + cmp.Or(text.Inline(p.hide(answer.Why)), "no reason was given")
-		if answer.Fixed {
-			words = fixedIn + answer.Commit.Short()
-			fixed++
+		if answer.Fixed || answer.Unsaid {
+			words = pick.If(answer.Fixed, fixedIn, revisedIn) + answer.Commit.Short()
+			dealt++
 		}
 		if err := p.reply(ctx, open.Node, words); err != nil {
-			return outcome{}, err
+			return "", err
 		}
-		lines = append(lines, "- "+open.Name+": "+words)
+		lines = append(lines, "- "+open.Name+p.about(open)+": "+words)
 	}
-	said := fmt.Sprintf("%d fixed, %d skipped, at %s", fixed, len(lines)-fixed, p.Head.Short())
-	report := fmt.Sprintf("%s%d\n\n%s\n\n%s", revisionHeading, p.Ticket.Cycle, said, strings.Join(lines, "\n"))
-	return outcome{said, ticket.ReadyForReview}, p.comment(ctx, p.it, strings.TrimSpace(report))
+	said := fmt.Sprintf("%d fixed, %d skipped, at %s", dealt, len(lines)-dealt, pick.If(mark == "", p.Head, p.it.HeadRefOid).Short())
+	report := fmt.Sprintf("%s%d\n\n%s\n\n%s\n\n%s", revisionHeading, cycle, said, strings.Join(lines, "\n"), mark)
+	return said, p.comment(ctx, p.it, strings.TrimSpace(report))
+}
+
+// about says what a name stands for, where no thread and no review of ours shows it.
+func (p posting) about(open job.Thread) string {
+	if open.Node != "" || p.InLabels {
+		return ""
+	}
+	first, _, _ := strings.Cut(p.hide(open.Text), ". ")
+	return " (" + text.Inline(text.Line(first, 80)) + ")"
 }
 
 // reply answers in a thread that is still open, unless that is its last word already.
