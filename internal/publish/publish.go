@@ -177,7 +177,7 @@ func retarget(ctx context.Context, j *job.Job, settings *config.Settings) (job.V
 	p, err := prepare(ctx, j, settings, j.Head)
 	if err != nil || p.absent != "" {
 		base := cmp.Or(j.Below(), j.Integration.Branch)
-		return p.skip().Then("git push origin %s, and make %s the base of its pull request", text.Quote(j.Branch), base), err
+		return p.skip().Then("make %s the base of its pull request, after: git push origin %s", base, text.Quote(j.Branch)), err
 	}
 	existing, err := p.client.PullOf(ctx, j.Branch)
 	if err != nil || existing.State != github.Open && !carries(ctx, j.Repo, existing, j.Flip) {

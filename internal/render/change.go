@@ -68,7 +68,8 @@ func (c Change) inWords() (lines []string) {
 	}
 	if c.Revision != nil {
 		for _, request := range c.Revision.Requests {
-			lines = append(lines, "Revised for: "+prose(text.Line(request.Summary+" "+request.Evidence, 200)))
+			opening, _, _ := strings.Cut(request.Evidence, "\n\n")
+			lines = append(lines, "Revised for: "+prose(text.Line(request.Summary+" "+opening, 200)))
 		}
 	}
 	return lines
@@ -127,6 +128,12 @@ func concerns(v *job.Verdict) (lines []string) {
 	for _, stray := range v.Describe() {
 		lines = append(lines, "**Stray:** "+text.Inline(stray))
 	}
+	if len(v.Survivors) > 0 {
+		lines = append(lines, "**No test holds** "+places(v.Survivors))
+	}
+	if len(v.Suspects) > 0 {
+		lines = append(lines, "**May be hard-coded:** "+places(v.Suspects))
+	}
 	var untested []string
 	for _, row := range v.Coverage {
 		if row.Status == job.Gap || row.Status == job.Proposed {
@@ -142,7 +149,16 @@ func concerns(v *job.Verdict) (lines []string) {
 	return lines
 }
 
-func speaksFirst(*job.Verdict) bool { return false }
+// speaksFirst is true of a verdict whose reason belongs on the first screen: how many planted faults were caught.
+func speaksFirst(v *job.Verdict) bool { return v.Planted > 0 && v.Status != job.Skip }
+
+func places(spots []job.Spot) string {
+	var all []string
+	for _, spot := range spots {
+		all = appendNew(all, text.Code(spot.Place()))
+	}
+	return text.List(all)
+}
 
 var codeSpan = text.Pattern("`[^`\\s][^`]*`")
 

@@ -75,7 +75,7 @@ func seen(gate job.Stage, v *job.Verdict) string {
 	for _, line := range lines {
 		out.WriteString("\n- " + line)
 	}
-	return out.String() + "\n\n" + quoted.String()
+	return out.String() + "\n\n" + quoted.String() + spots(v.Faults)
 }
 
 func runOf(e job.Evidence) string {
