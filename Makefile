@@ -12,13 +12,17 @@ runner_packages := jest@30.5.2 vitest@3.2.7 mocha@12.0.3 bun@1.5.0
 golangci_version := v2.15.0
 go_build := CGO_ENABLED=0 go build -trimpath -ldflags=-s
 
-.PHONY: build demo test test-clients soak bench lint install uninstall dist clean
+.PHONY: build demo docs test test-clients soak bench lint install uninstall dist clean
 
 build:
 	@$(go_build) -o bin/ ./cmd/...
 
 demo: build
 	@sh examples/demo/run.sh
+
+docs: build
+	bin/tdd-setup settings >docs/settings.md
+	sh docs/commands.sh >docs/commands.md
 
 test:
 	go test -count=1 -timeout 30m ./...

@@ -15,7 +15,7 @@ import (
 
 // OnDisk is the arguments of the commands that read files as they are, and need no repository.
 type OnDisk struct {
-	Files []string `arg:"" sep:"none" name:"file"`
+	Files []string `arg:"" sep:"none" name:"file" help:"Markdown files."`
 }
 
 func (f OnDisk) each(read func(name string, raw []byte) error) error {

@@ -34,6 +34,8 @@ type common struct {
 	JQ      string           `name:"jq" placeholder:"EXPR" help:"Print what this jq expression makes of the output."`
 	Config  string           `placeholder:"FILE" env:"MAKEGOOD_CONFIG" help:"Read settings from FILE, not from makegood.toml."`
 	Version kong.VersionFlag `help:"Print the version."`
+
+	Reference referenceFlag `hidden:""`
 }
 
 // About describes a tool for its help.
