@@ -52,7 +52,7 @@ func (store) Run(t *cli.Tool) error {
 
 type ask struct {
 	record.Flag
-	Slug     string `arg:""`
+	Slug     string `arg:"" help:"The job."`
 	Terminal string `env:"MAKEGOOD_TTY" help:"The user's terminal; without one the job stays parked."`
 }
 
@@ -71,7 +71,7 @@ func (c ask) Run(t *cli.Tool) error {
 
 type decide struct {
 	record.Flag
-	Slug string `arg:""`
+	Slug string `arg:"" help:"The job."`
 }
 
 func (c decide) Run(t *cli.Tool) error {

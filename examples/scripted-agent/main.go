@@ -27,6 +27,10 @@ type message struct {
 }
 
 func main() {
+	if slices.Contains(os.Args, "--version") {
+		fmt.Println("9.0.0 (scripted)")
+		return
+	}
 	model := cmp.Or(os.Getenv("SCRIPTED_AGENT_MODEL"), flag("--model"))
 	messages := json.NewDecoder(os.Stdin)
 	for turn := 1; ; turn++ {

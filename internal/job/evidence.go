@@ -20,6 +20,8 @@ type Proof struct {
 	Passed      []Test   `json:"passed,omitempty"`       // the tests in the changed test files that passed on the head
 	TurnedGreen []Test   `json:"turned_green,omitempty"` // those that were seen to fail without the change, and pass with it
 	StayedGreen int      `json:"stayed_green,omitempty"` // how many passed on both the base and the head
+
+	SameCode bool `json:"same_code,omitempty"` // in source and tests, only comments or layout changed
 }
 
 // MostTests is how many tests a verdict lists for one purpose.

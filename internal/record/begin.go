@@ -15,7 +15,7 @@ import (
 
 // Beginning is what a make rule says about the stage that it starts.
 type Beginning struct {
-	Slug      string `arg:""`
+	Slug      string `arg:"" help:"The job."`
 	Target    string `arg:"" help:"The rule's target. One in a folder of verdicts, SLUG/RANGE/NAME.json, is a gate."`
 	Slice     int    `placeholder:"N" help:"Build this slice of a plan. From the second on, the target's name ends in -N."`
 	Stacked   bool   `help:"Give the job the work of the job below it."`

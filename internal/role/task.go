@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"makegood/internal/disk"
@@ -132,8 +133,13 @@ func (t *Turn) changesOnlyWords() (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	sameCode := slices.ContainsFunc(t.Stages(), func(stage job.Stage) bool {
+		return t.Verdicts[stage].SameCode && t.Verdicts[stage].Head == t.Head
+	})
 	for _, file := range change.Files {
-		if !project.Matches(prose, file.Path) || t.checkouts.Kind(file.Path) != project.Other {
+		kind := t.checkouts.Kind(file.Path)
+		isProse := kind == project.Other && project.Matches(prose, file.Path)
+		if onlyComments := kind == project.Source && sameCode; !isProse && !onlyComments {
 			return false, nil
 		}
 	}

@@ -31,6 +31,7 @@ func (p *prover) codeChanged(ctx context.Context) error {
 	steers := func(file part) bool { return p.kind(file) == project.TestData || p.kind(file) == project.Manifest }
 	others := slices.ContainsFunc(p.differing(nil, p.head, func(project.Kind) bool { return true }), steers)
 	if p.change.SameSource() && (p.change.SameTests() && !others || p.Command(project.Test).Line == "") {
+		p.verdict.SameCode = p.change.SameTests()
 		return job.Say(job.Skip, "only comments or layout changed").Err()
 	}
 	return nil

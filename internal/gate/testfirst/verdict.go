@@ -24,6 +24,7 @@ func (p *prover) conclude(end error) (job.Verdict, error) {
 	verdict.Proof = p.onHead.Proof(changed, p.onBase)
 	verdict.Evidence = p.verdict.Evidence
 	verdict.Exceptions = p.verdict.Exceptions
+	verdict.SameCode = p.verdict.SameCode
 	verdict.Notes = p.verdict.Notes
 	verdict.Faults = p.verdict.Faults
 	verdict.TurnedGreen = suite.Listed(p.turnedGreen())
