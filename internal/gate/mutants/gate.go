@@ -45,7 +45,7 @@ func (g Gate) Judge(ctx context.Context, j *job.Job, settings *config.Settings) 
 	}
 	plan := mutate.Faults(change.source, mutate.Telling)
 	verdict := job.Say(job.Skip, "there is no line to plant a fault in")
-	if len(plan.Sites) > 0 {
+	if len(plan.Sites) > 0 && len(commits) > 0 {
 		if verdict, err = g.plant(ctx, j, proj, commits, change, plan); err != nil {
 			return job.Verdict{}, err
 		}

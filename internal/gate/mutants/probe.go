@@ -100,16 +100,29 @@ func (t *trial) try(ctx context.Context, p probe, faults ...mutate.Fault) (outco
 		return untried, nil, err
 	}
 	seen, failed := t.read(p, result)
-	if seen != caught || t.depth != mutate.Thorough {
+	if seen != caught || len(faults) > 1 || t.isBelieved(failed) {
 		return seen, failed, nil
 	}
-	// A PASS will rest on this failure, so it is seen twice.
 	t.runs++
 	if result, err = t.tests.Rerun(ctx, rev, p.command); err != nil {
 		return untried, nil, err
 	}
+	again := result.Outcomes()
+	for _, test := range failed {
+		t.steady[test.Name] = again[test.Name] != lang.Passed
+		t.proven[test.Name] = again[test.Name] == lang.Failed
+	}
 	seen, failed = t.read(p, result)
 	return seen, failed, nil
+}
+
+// isBelieved reports whether one failure will do. An old test may be flaky, so the first time that it catches a fault it must do so twice.
+// So must any test, where a change passes on nothing else.
+func (t *trial) isBelieved(failed []lang.TestResult) bool {
+	return t.depth != mutate.Thorough && (!t.isNamed() || slices.ContainsFunc(failed, func(test lang.TestResult) bool {
+		_, changed := t.change.modes[test.File]
+		return changed || t.proven[test.Name]
+	}))
 }
 
 func (t *trial) read(p probe, result checkout.Result) (outcome, []lang.TestResult) {

@@ -39,6 +39,7 @@ type trial struct {
 	change Change
 	depth  mutate.Depth
 	steady map[string]bool // the tests whose failing counts
+	proven map[string]bool // those that have failed twice on one fault
 
 	budget      time.Duration
 	deadline    time.Time
@@ -49,7 +50,7 @@ type trial struct {
 }
 
 func newTrial(tests *suite.Suite, head suite.Head, change Change, depth mutate.Depth) *trial {
-	t := &trial{tests: tests, head: head, change: change, depth: depth, steady: map[string]bool{}}
+	t := &trial{tests: tests, head: head, change: change, depth: depth, steady: map[string]bool{}, proven: map[string]bool{}}
 	t.whole = probe{tests.Command(project.Test), seconds(head.Seconds)}
 	for _, test := range head.Report.With(lang.Passed) {
 		t.steady[test.Name] = !slices.Contains(head.FlakyTests, test.Name)
