@@ -49,7 +49,9 @@ func (r *Report) writeSteps(out *strings.Builder, e *record.Entry) {
 
 // isStep knows the stages that an agent or a formatter works in. The first release did not log that, so of its runs every stage is shown.
 func (r *Report) isStep(e *record.Entry, event record.Event) bool {
-	logged := func(other record.Event) bool { return other.Slug == e.Slug && other.Own && other.Started <= event.Started }
+	logged := func(other record.Event) bool {
+		return other.Slug == e.Slug && other.Own && other.Started <= event.Started
+	}
 	if slices.ContainsFunc(r.events, logged) { // a later release may have resumed the run
 		return event.Own && (event.Kind == job.Write || event.Kind == job.Think)
 	}
