@@ -9,10 +9,9 @@ import (
 )
 
 const nextSteps = `
-Next:
-  make implement-doctor              # check that everything is ready; it spends nothing
-  make implement-draft TASK='...'    # have a design document written for your idea
-  make implement-help                # see everything else
+To check that everything is ready, at no cost:  make implement-doctor
+To have a design written for your idea:         make implement-draft TASK='...'
+To see everything else:                         make implement-help
 `
 
 type adopt struct{}

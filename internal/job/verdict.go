@@ -52,6 +52,7 @@ type Verdict struct {
 	Next    string   `json:"next,omitempty"`          // how to put it right
 	Cause   Cause    `json:"cause,omitempty"`         // set when no rework can help
 	Lasting Cause    `json:"lasting_cause,omitempty"` // the cause of the halt, if every rework leaves this FAIL standing
+	Routine bool     `json:"routine,omitempty"`       // a SKIP that leaves nothing unchecked
 	Base    git.Hash `json:"base,omitempty"`
 	Head    git.Hash `json:"head,omitempty"`
 	Started float64  `json:"started_at,omitempty"`

@@ -75,7 +75,7 @@ func (r *Run) advice(e *Entry, verdict job.Verdict) []string {
 	case cause == job.DocumentWithdrawn:
 		steps = []string{first, r.Command("implement")}
 	case cause == job.VerifyUnobservable:
-		steps = []string{first, resume + "  # or, if only this machine was at fault: " + r.GoOn("implement RECOVER=1")}
+		steps = []string{first, resume, "if only this machine was at fault, give RECOVER=1 in place of RESUME=1"}
 	case policy.Way == RecoverOnly:
 		steps = []string{first, r.GoOn("implement RECOVER=1")}
 	}

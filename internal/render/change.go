@@ -80,7 +80,7 @@ func (c Change) toLookAt() string {
 	for _, gate := range c.Gates() {
 		verdict := c.Verdicts[gate]
 		lines = append(lines, concerns(verdict)...)
-		if verdict.Status == job.Skip {
+		if verdict.Status == job.Skip && !verdict.Routine {
 			skipped = append(skipped, fmt.Sprintf("%s (%s)", text.Inline(string(gate)), prose(verdict.Reason)))
 		}
 	}

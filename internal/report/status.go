@@ -12,7 +12,6 @@ import (
 
 	"makegood/internal/agent"
 	"makegood/internal/job"
-	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/run"
 	"makegood/internal/text"
@@ -143,7 +142,10 @@ func (s Status) Text(rows int, colour bool) string {
 	line := func(format string, args ...any) {
 		out.WriteString(runewidth.Truncate(fmt.Sprintf(format, args...), columns-1, "…") + "\n")
 	}
-	state := pick.If(s.State == record.Running, string(s.State), pick.If(s.among || len(s.Others) > 0, "", "no run is active; the last one is ")+string(s.State))
+	state := string(s.State)
+	if s.State != record.Running && !s.among && len(s.Others) == 0 {
+		state = "no run is active; the last one is " + state
+	}
 	line("run %s: %s", s.Run, state)
 	line("about %d%% (an estimate), %s elapsed, %s", s.Percent, text.Duration(float64(s.Seconds)), s.Dollars())
 	shown := s.within(rows)

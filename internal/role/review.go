@@ -146,7 +146,7 @@ func (t *Turn) exceptionsSubject() (subject string) {
 func nothingToRuleOn(t *Turn) (job.Verdict, error) {
 	switch subject, last := t.exceptionsSubject(), t.LastReview; {
 	case subject == "":
-		return job.Say(job.Skip, "there is no exception to rule on"), nil
+		return job.Verdict{Status: job.Skip, Reason: "there is no exception to rule on", Routine: true}, nil
 	case last != nil && last.Subject == subject && last.Status.OK():
 		return job.Say(job.Pass, "these exceptions were accepted at %s", last.Head.Short()), nil
 	}
