@@ -36,6 +36,9 @@ func (cs *Checkouts) Env(ctx context.Context, dir string) []string {
 			}
 		}
 		if name == "PYTHONPATH" {
+			for i, folder := range cs.PythonPath {
+				paths = slices.Insert(paths, i, filepath.Join(dir, folder))
+			}
 			for _, root := range cs.pythonRoots(ctx) {
 				if twin := cs.twin(root, dir); twin != "" && !slices.Contains(paths, twin) {
 					paths = append(paths, twin)

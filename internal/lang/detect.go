@@ -46,6 +46,7 @@ type Stack struct {
 	Marker                       string // the file that gave the language away
 	Setup, Test, Typecheck, Lint Tool
 	Caches                       []string // folders that may survive between commits
+	PythonPath                   []string // folders that Test must find on PYTHONPATH; an agent may not run a line that sets it
 	Provided                     *Search  // what the commit must hold for Test to run anything
 
 	runner  func() *regexp.Regexp  // matches a line of shell that starts the same runner as Test
@@ -98,7 +99,9 @@ func (s *Stack) moveTo(dir string) {
 			tool.Line = "cd " + text.Quote("./"+dir) + " && " + tool.Line + " && cd .."
 		}
 	}
-	for i, cache := range s.Caches {
-		s.Caches[i] = path.Join(dir, cache)
+	for _, folders := range [][]string{s.Caches, s.PythonPath} {
+		for i, folder := range folders {
+			folders[i] = path.Join(dir, folder)
+		}
 	}
 }

@@ -128,7 +128,7 @@ func detectPython(r Root, tested bool) *Stack {
 	env := r.pythonEnv()
 	s := &Stack{Marker: r.first(pythonMarkers...), Setup: Tool{Line: env.setup}, Test: Tool{Line: env.test()}, runner: pythonRunner}
 	if env.run == "" { // nothing installs the package, so it must be found in the checkout
-		s.Test.Line = `PYTHONPATH="` + pick.If(r.has("src"), "$PWD/src:", "") + `$PWD${PYTHONPATH:+:$PYTHONPATH}" ` + s.Test.Line
+		s.PythonPath = pick.If(r.has("src"), []string{"src", "."}, []string{"."})
 	}
 	if r.has("mypy.ini", ".mypy.ini") || r.mentions("[tool.mypy", "pyproject.toml") || r.mentions("[mypy]", "setup.cfg") {
 		s.Typecheck = env.optional("mypy", pick.If(r.mentions("\nfiles =", "pyproject.toml", "mypy.ini", "setup.cfg"), "", " ."))

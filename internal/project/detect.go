@@ -121,7 +121,7 @@ func toolFor(s lang.Stack, purpose Purpose) lang.Tool {
 }
 
 func (p *Project) resolve(found []lang.Stack, where string) {
-	p.commands, p.NotRun, p.Caches = map[Purpose]Command{}, nil, p.Keep
+	p.commands, p.Caches = map[Purpose]Command{}, p.Keep
 	given := map[Purpose]*string{
 		Test: p.Test, Typecheck: p.Typecheck, Lint: p.Lint, Setup: p.Setup,
 		Build: &p.Build, Coverage: &p.Coverage, Format: &p.Format,
@@ -131,6 +131,9 @@ func (p *Project) resolve(found []lang.Stack, where string) {
 	}
 	for _, s := range found {
 		p.Caches = slices.Concat(p.Caches, s.Caches)
+		if p.Test == nil {
+			p.PythonPath = append(p.PythonPath, s.PythonPath...)
+		}
 	}
 	for _, purpose := range append(Checks, Setup) {
 		if line := given[purpose]; line != nil {

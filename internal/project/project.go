@@ -48,7 +48,8 @@ type Project struct {
 	Caches  []string // folders that may survive between commits
 	NotRun  []string // optional tools that are not installed
 
-	ScopeNote []string // says which packages the commands are narrowed to
+	PythonPath []string // folders of a checkout that the detected test command imports from
+	ScopeNote  []string // says which packages the commands are narrowed to
 
 	commands map[Purpose]Command
 	root     lang.Root
