@@ -72,6 +72,6 @@ func main() {
 		Name:     "tdd-branch",
 		Summary:  "Keep each job's branch and worktree, from the first commit to the flip.",
 		Examples: "tdd-queue docs/tdd/0007-*.md | tdd-branch open --jq .worktree\ntdd-branch clean --dry-run",
-		Settings: []any{config.Checkouts{}},
+		Settings: []any{config.Branches{}, config.Checkouts{}},
 	})
 }

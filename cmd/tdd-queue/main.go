@@ -44,8 +44,8 @@ func (r Request) read(t *cli.Tool) (*queue.Queue, []*job.Job, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	r.Mode = cmp.Or(r.Mode, job.Mode(integration.Runs.Mode))
-	r.Pace = cmp.Or(r.Pace, job.Pace(integration.Runs.Pace))
+	r.Mode = cmp.Or(r.Mode, job.Mode(integration.Mode))
+	r.Pace = cmp.Or(r.Pace, job.Pace(integration.Pace))
 	q, err := queue.Read(t.Ctx, integration, queue.Request(r))
 	if err != nil {
 		return nil, nil, err
@@ -65,6 +65,9 @@ func (c jobs) Run(t *cli.Tool) error {
 	}
 	q, jobs, err := c.read(t)
 	if err != nil {
+		return err
+	}
+	if err := q.CheckPushed(t.Ctx); err != nil {
 		return err
 	}
 	for _, remark := range q.Remarks() {

@@ -26,7 +26,7 @@ type (
 )
 
 func (path) Run() error {
-	entry, err := mk.Install()
+	entry, err := mk.Includable()
 	if err == nil {
 		fmt.Println(entry)
 	}

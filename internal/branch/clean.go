@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -107,7 +106,7 @@ func (s Sweep) sweep(ctx context.Context, integration Integration, w git.Worktre
 	swept.Fate = Removed
 	_ = os.Remove(checkout.LockOf(w.Dir)) // only pooled ones have it
 	spare := s.isLatest(w) && w.Head == integration.Commit
-	if strings.HasPrefix(w.Branch, revising) {
+	if isRevising(w.Branch) {
 		holders, _ := repo.BranchesContaining(ctx, w.Head) // in doubt it is kept
 		spare = len(holders) > 1
 	}

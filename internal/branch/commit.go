@@ -85,7 +85,7 @@ func (c Committer) approved(j *job.Job, before git.Hash) git.Hash {
 }
 
 func (c Committer) commitWork(ctx context.Context, j *job.Job, stage job.Stage, settings *config.Settings) error {
-	at, timeout := j.Repo.At(j.Worktree), settings.CommitTimeout.Duration()
+	at := j.Repo.At(j.Worktree)
 	if err := checkOnBranch(ctx, j); err != nil {
 		return err
 	}
@@ -99,14 +99,14 @@ func (c Committer) commitWork(ctx context.Context, j *job.Job, stage job.Stage, 
 	}
 	message := c.message(j, stage)
 	if len(dirty) > 0 {
-		if err := at.CommitPaths(ctx, timeout, message, dirty); err != nil {
+		if err := at.CommitPaths(ctx, committing(j.Repo, settings), message, dirty); err != nil {
 			return err
 		}
 	}
 	if j.Head, err = j.Repo.Tip(ctx, j.Branch); err != nil || len(dirty) > 0 || len(j.Verdicts[stage].Exceptions) == 0 {
 		return err
 	}
-	if j.Head, err = j.Repo.Commit(ctx, timeout, j.Head+"^{tree}", message, j.Head); err != nil {
+	if j.Head, err = (merger{j, settings}).commit(ctx, j.Head+"^{tree}", message, j.Head); err != nil {
 		return err
 	}
 	return advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: j.Head})
@@ -143,7 +143,7 @@ func (c Committer) message(j *job.Job, stage job.Stage) string {
 	summary := text.Indent(wordwrap.WrapString(text.Line(verdict.Reason, 500), 70), "> ")
 	message := fmt.Sprintf("%s: %s\n\n%s\n\n", c.Type, strings.TrimRight(string(subject), "."), summary)
 	for _, declared := range verdict.Exceptions {
-		message += trailers[declared.Kind] + text.Line(declared.Why, 500) + "\n"
+		message += trailer(trailers[declared.Kind], text.Line(declared.Why, 500)) + "\n"
 	}
 	return message
 }

@@ -3,13 +3,38 @@ package branch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"makegood/internal/config"
+	"makegood/internal/git"
 	"makegood/internal/job"
 )
+
+// Restore puts an attempt that was discarded back on the branch. It reports false if that conflicts, or if accepts does not.
+func Restore(ctx context.Context, j *job.Job, settings *config.Settings, accepts func(head git.Hash) (bool, error)) (bool, error) {
+	tip, err := j.Repo.Tip(ctx, j.Branch)
+	if err != nil {
+		return false, err
+	}
+	head, err := merger{j, settings}.merge(ctx, tip, j.Attempt.Saved, "the rework that was set aside")
+	if _, conflicts := errors.AsType[*conflict](err); conflicts {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	if accepted, err := accepts(head); err != nil || !accepted {
+		return false, err
+	}
+	if advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: head}) != nil {
+		return false, nil //nolint:nilerr // uncommitted work is in the way, and an agent can deal with that
+	}
+	j.Head = head
+	return true, nil
+}
 
 // Discard takes the job's rework attempt off its branch, and keeps it under a ref.
 func Discard(ctx context.Context, j *job.Job, _ *config.Settings) (job.Verdict, error) {

@@ -27,18 +27,18 @@ func (o opening) readDocument(ctx context.Context, base git.Hash) (git.Hash, err
 	if err != nil {
 		return "", err
 	}
-	if err := checkWanted(o.Job, copies[1]); err != nil {
+	if err := checkWanted(ctx, o.Job, copies[1]); err != nil {
 		return "", err
 	}
 	raw := copies[0].Data
 	if copies[1].Hash == "" && o.Mode != job.Here {
 		users, err := os.ReadFile(filepath.Join(o.Repo.Dir, o.Path))
 		if err != nil && raw == nil {
-			return "", fault.Input("put it back, or start again with FRESH=1", "%s is not on %s: %w", o.Path, o.Integration.Branch, err)
+			return "", fault.Input("put it back, or start again with FRESH=1", "%s is not on %s: %w", o.Path, integrationName(ctx, o.Job), err)
 		}
 		if err == nil && !slices.Equal(users, raw) {
 			raw = users
-			if base, err = o.commitFile(ctx, base, o.Path, raw, "docs: add the design "+o.Slug); err != nil {
+			if base, err = o.commitFile(ctx, base, o.Path, raw, "docs: add the design "+shortSlug(o.Job)); err != nil {
 				return "", err
 			}
 		}
@@ -50,9 +50,9 @@ func (o opening) readDocument(ctx context.Context, base git.Hash) (git.Hash, err
 }
 
 // checkWanted halts a job whose document has been withdrawn; now is the integration branch's copy.
-func checkWanted(j *job.Job, now git.Object) error {
+func checkWanted(ctx context.Context, j *job.Job, now git.Object) error {
 	withdrawn := func(how string) error {
-		return job.Say(job.Blocked, "%s %s on %s, so it is not marked implemented", j.Path, how, j.Integration.Branch).
+		return job.Say(job.Blocked, "%s %s on %s, so it is not marked implemented", j.Path, how, integrationName(ctx, j)).
 			Because(job.DocumentWithdrawn).Then("if that was a mistake, undo it and resume; to build the rest without it").Err()
 	}
 	if now.Hash == "" && j.Tracked {
@@ -77,12 +77,10 @@ func (o opening) takeNewText(ctx context.Context) error {
 // checkUnchanged halts a job whose document is no longer the one that was built.
 func checkUnchanged(ctx context.Context, j *job.Job, settings *config.Settings) error {
 	tip, now, err := documentNow(ctx, j, settings.Fetch)
-	if err = cmp.Or(err, checkWanted(j, now)); err != nil {
+	if err = cmp.Or(err, checkWanted(ctx, j, now)); err != nil {
 		return err
 	}
-	where := "on " + j.Integration.Branch
 	if now.Hash == "" { // the build brought it along
-		where = "in your checkout"
 		now.Data, _ = os.ReadFile(filepath.Join(j.Repo.Dir, j.Path)) // the user may have moved it out of the way
 	}
 	if now.Data == nil || text.Decode(now.Data) == j.Text {
@@ -97,6 +95,7 @@ func checkUnchanged(ctx context.Context, j *job.Job, settings *config.Settings) 
 			return err
 		}
 	}
+	where := pick.If(now.Hash == "", "in your checkout", "on "+integrationName(ctx, j))
 	return job.Say(job.Paused, "%s has changed %s since it was built, so the old text is not marked implemented", j.Path, where).
 		Because(job.DocumentChanged).Then("a resume takes the new text in, builds any new step and judges the work again").Err()
 }

@@ -39,6 +39,7 @@ func Flips(ctx context.Context, repo git.Repo, base git.Hash, revs ...string) (f
 	commits, err := repo.Search(ctx, judgedTrailer, base, revs...)
 	for _, commit := range commits {
 		if flip, valid := readFlip(commit); valid {
+			flip.Path = repo.FromProject(flip.Path)
 			flips = append(flips, flip)
 		}
 	}
@@ -47,8 +48,9 @@ func Flips(ctx context.Context, repo git.Repo, base git.Hash, revs ...string) (f
 
 // A flip counts only directly on the commit that it names, so a copied message proves nothing.
 func readFlip(commit git.Commit) (flip Flip, valid bool) {
+	message := unfold(commit.Message)
 	trailer := func(key string) string {
-		_, rest, _ := strings.Cut(commit.Message, "\n"+key)
+		_, rest, _ := strings.Cut(message, "\n"+key)
 		value, _, _ := strings.Cut(rest, "\n")
 		return value
 	}
@@ -62,8 +64,16 @@ func SnapshotOf(d doc.Document) git.Hash { return git.Hash(text.Digest(d.Text)) 
 
 // Landed reports whether the history of commit says that this very plan passed. A squash merge keeps the trailer.
 func Landed(ctx context.Context, repo git.Repo, commit git.Hash, d doc.Document) (bool, error) {
-	found, err := repo.Search(ctx, documentTrailer+string(SnapshotOf(d))+" "+d.Path, "", string(commit))
-	return len(found) > 0, err
+	return historyNames(ctx, repo, commit, SnapshotOf(d), d.Path)
+}
+
+func historyNames(ctx context.Context, repo git.Repo, commit, document git.Hash, path string) (bool, error) {
+	found, err := repo.Search(ctx, documentTrailer+string(document), "", string(commit))
+	words := func(s string) string { return strings.Join(strings.Fields(s), " ") } // the trailer may be folded
+	names := func(c git.Commit) bool {
+		return strings.Contains(words(c.Message), words(string(document)+" "+repo.FromTop(path)))
+	}
+	return slices.ContainsFunc(found, names), err
 }
 
 // Flipper marks a job's document implemented.
@@ -90,7 +100,8 @@ func (f Flipper) Flip(ctx context.Context, j *job.Job, settings *config.Settings
 		if flip := FlipOn(ctx, j); flip != "" {
 			return flipped, finishFlip(ctx, j, flip)
 		}
-		return job.Say(job.Blocked, "%s has moved since %s was judged", j.Branch, j.Head.Short()).Then("let the gates judge what is there now"), nil
+		return job.Say(job.Blocked, "%s has moved since %s was judged", j.Branch, j.Head.Short()).
+			Then("let the gates judge what is there now"), nil
 	}
 	if j.Revision != nil {
 		if err := checkDeliverable(ctx, j); err != nil {
@@ -102,7 +113,7 @@ func (f Flipper) Flip(ctx context.Context, j *job.Job, settings *config.Settings
 			return job.Verdict{}, err
 		}
 	}
-	flip, err := f.commit(ctx, j, files[0], merger{j.Repo, settings.CommitTimeout.Duration()})
+	flip, err := f.commit(ctx, j, files[0], merger{j, settings})
 	if err != nil {
 		return job.Verdict{}, err
 	}
@@ -133,7 +144,7 @@ func FlipOn(ctx context.Context, j *job.Job) git.Hash {
 	}
 	commits, _ := j.Repo.Log(ctx, j.Head, git.Hash(local+j.Branch)) // a missing branch has no flip
 	if len(commits) == 1 {
-		if flip, valid := readFlip(commits[0]); valid && flip.Path == j.Path && commits[0].Parents[0] == j.Head {
+		if flip, valid := readFlip(commits[0]); valid && flip.Path == j.Repo.FromTop(j.Path) && commits[0].Parents[0] == j.Head {
 			return flip.Commit
 		}
 	}
@@ -142,25 +153,31 @@ func FlipOn(ctx context.Context, j *job.Job) git.Hash {
 
 func (f Flipper) subject(j *job.Job) string {
 	if !j.InGit {
-		return "chore: complete " + j.Slug + " (every gate passed)"
+		return "chore: complete " + shortSlug(j) + " (every gate passed)"
 	}
 	if verdict := j.Verdicts[f.Verifier]; verdict != nil && verdict.Status == job.Pass {
-		return "docs: mark " + j.Slug + " implemented (verified + reviewed)"
+		return "docs: mark " + shortSlug(j) + " implemented (verified + reviewed)"
 	}
-	return "docs: mark " + j.Slug + " implemented (not verified by running it)"
+	return "docs: mark " + shortSlug(j) + " implemented (not verified by running it)"
+}
+
+func shortSlug(j *job.Job) string { return text.Clip(j.Slug, 48) }
+
+func (f Flipper) message(j *job.Job, document git.Hash) string {
+	lines := []string{
+		f.subject(j), "",
+		trailer(documentTrailer, string(document)+" "+j.Repo.FromTop(j.Path)),
+		trailer(judgedTrailer, string(j.Head)),
+		trailer(branchTrailer, j.Delivers()),
+	}
+	if below := j.Below(); below != "" {
+		lines = append(lines, trailer(belowTrailer, below))
+	}
+	return strings.Join(lines, "\n") + "\n"
 }
 
 func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m merger) (flip git.Hash, err error) {
-	lines := []string{
-		f.subject(j), "",
-		documentTrailer + string(pick.If(j.InGit, document.Hash, SnapshotOf(j.Document))) + " " + j.Path,
-		judgedTrailer + string(j.Head),
-		branchTrailer + j.Delivers(),
-	}
-	if below := j.Below(); below != "" {
-		lines = append(lines, belowTrailer+below)
-	}
-	message := strings.Join(lines, "\n") + "\n"
+	message := f.message(j, pick.If(j.InGit, document.Hash, SnapshotOf(j.Document)))
 	flipped := document.Data
 	if j.InGit {
 		if flipped, err = doc.Flip(j.Path, document.Data); err != nil {
@@ -170,7 +187,7 @@ func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m 
 		flipped = j.Tick(document.Data)
 	}
 	if !j.InGit && bytes.Equal(flipped, document.Data) { // only the message says that it passed
-		flip, err = j.Repo.Commit(ctx, m.signing, j.Head+"^{tree}", message, j.Head)
+		flip, err = m.commit(ctx, j.Head+"^{tree}", message, j.Head)
 	} else {
 		flip, err = m.commitFile(ctx, j.Head, j.Path, flipped, message)
 	}

@@ -11,13 +11,25 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/fault"
 	"makegood/internal/git"
+	"makegood/internal/job"
+	"makegood/internal/pick"
 )
 
 // Integration is the branch that documents are read from and built on, with its settings.
 type Integration struct {
 	git.Ref
 	*config.Settings
-	Repo git.Repo
+	Repo     git.Repo
+	OnOrigin bool // it is origin's copy, which the user's own may differ from
+}
+
+// Name is what messages call it.
+func (i Integration) Name() string { return pick.If(i.OnOrigin, "origin/", "") + i.Branch }
+
+// integrationName is Name, for a job.
+func integrationName(ctx context.Context, j *job.Job) string {
+	onOrigin := j.Mode != job.Here && j.Repo.OnOrigin(ctx, j.Integration.Branch) != ""
+	return Integration{Ref: j.Integration, OnOrigin: onOrigin}.Name()
 }
 
 // Freshness says which copy of the integration branch is wanted.
@@ -31,11 +43,9 @@ const (
 )
 
 const (
-	local   = "refs/heads/"
-	remote  = "refs/remotes/origin/"
-	nameIt  = "name it: integration-branch in makegood.toml, or THROUGHLINE_INTEGRATION_BRANCH"
-	stacked = "build/"
-	alone   = "feat/"
+	local  = "refs/heads/"
+	remote = "refs/remotes/origin/"
+	nameIt = "name it: integration-branch in makegood.toml, or THROUGHLINE_INTEGRATION_BRANCH"
 )
 
 // Find is Locate for the checkout that this process stands in.
@@ -67,6 +77,7 @@ func Locate(ctx context.Context, repo git.Repo, overrides config.Overrides, fres
 	if f.origin, err = hasOrigin(ctx, repo); err != nil {
 		return Integration{}, err
 	}
+	f.prefix = early.BranchPrefix
 	f.online = f.origin && early.Fetch && freshness == Fetched
 	name := early.IntegrationBranch
 	if name == "" {
@@ -75,10 +86,11 @@ func Locate(ctx context.Context, repo git.Repo, overrides config.Overrides, fres
 		}
 	}
 	found, err := f.at(ctx, name)
-	if err == nil && found.IntegrationBranch != "" && found.IntegrationBranch != name {
-		return f.at(ctx, found.IntegrationBranch)
+	if err != nil || cmp.Or(found.IntegrationBranch, name) == name && found.BranchPrefix == f.prefix {
+		return found, err
 	}
-	return found, err
+	f.prefix = found.BranchPrefix
+	return f.at(ctx, cmp.Or(found.IntegrationBranch, name))
 }
 
 func hasOrigin(ctx context.Context, repo git.Repo) (bool, error) {
@@ -90,10 +102,12 @@ type finder struct {
 	repo           git.Repo
 	overrides      config.Overrides
 	origin, online bool
+	prefix         string // of the branches to fetch
 }
 
 func unreachable(err error) error {
-	return fault.New("mend that, or set fetch = false in makegood.toml to build on what was last fetched", "origin cannot be reached: %w", err)
+	const offline = "mend that, or set fetch = false in makegood.toml to build on what was last fetched"
+	return fault.New(cmp.Or(fault.Next(err), offline), "origin cannot be reached: %w", err)
 }
 
 func (f finder) guess(ctx context.Context) (string, error) {
@@ -107,7 +121,7 @@ func (f finder) guess(ctx context.Context) (string, error) {
 			return strings.TrimPrefix(ref.Target, remote), nil
 		}
 		name := ref.Branch()
-		if !strings.HasPrefix(name, stacked) && !strings.HasPrefix(name, alone) && !slices.Contains(names, name) {
+		if !isOurs(name, f.prefix) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -136,17 +150,21 @@ func (f finder) guess(ctx context.Context) (string, error) {
 
 func (f finder) at(ctx context.Context, name string) (found Integration, err error) {
 	found = Integration{Repo: f.repo, Ref: git.Ref{Branch: strings.TrimPrefix(name, "origin/")}}
-	if strings.ContainsAny(found.Branch, " \t\n~^:?*[\\") || strings.Contains(found.Branch, "..") {
+	if err := checkPrefix(f.prefix); err != nil {
+		return found, err
+	}
+	if badName().MatchString(found.Branch) {
 		return found, fault.Input(nameIt, "the integration branch cannot be %q: that is not the name of a branch", name)
 	}
 	if f.online {
 		// A pattern, so that a branch which exists only here is no error.
-		if err := f.repo.Fetch(ctx, found.Branch+"*", stacked+"*", alone+"*"); err != nil {
+		if err := f.repo.Fetch(ctx, append(fetchPatterns(f.prefix), found.Branch+"*")...); err != nil {
 			return found, unreachable(err)
 		}
 	}
 	if f.origin {
 		found.Commit, err = f.repo.Resolve(ctx, remote+found.Branch)
+		found.OnOrigin = found.Commit != ""
 	}
 	if err == nil && found.Commit == "" {
 		found.Commit, err = f.repo.Tip(ctx, found.Branch)

@@ -4,18 +4,19 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
+	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/git"
+	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
-// merger makes merge commits without a checkout.
+// merger makes a job's commits without a checkout.
 type merger struct {
-	repo    git.Repo
-	signing time.Duration
+	*job.Job
+	settings *config.Settings
 }
 
 // conflict is a merge that needs a decision.
@@ -30,11 +31,11 @@ func (c *conflict) Error() string {
 }
 
 // merge returns a commit that holds both, which is one of them if it can be.
-func (m merger) merge(ctx context.Context, ours, theirs git.Hash, message string) (git.Hash, error) {
+func (m merger) merge(ctx context.Context, ours, theirs git.Hash, what string) (git.Hash, error) {
 	if ours == "" || ours == theirs {
 		return theirs, nil
 	}
-	switch common, err := m.repo.MergeBase(ctx, ours, theirs); {
+	switch common, err := m.Repo.MergeBase(ctx, ours, theirs); {
 	case err != nil || common == theirs:
 		return ours, err
 	case common == ours:
@@ -42,22 +43,22 @@ func (m merger) merge(ctx context.Context, ours, theirs git.Hash, message string
 	}
 	// A squash or rebase merge leaves no trace in history. Without help git
 	// would bring back whatever the squashed work added and this branch removed.
-	squashed, _, err := m.flipsBelow(ctx, ours, theirs)
+	squashed, _, err := flipsBelow(ctx, m.Repo, ours, theirs)
 	other := theirs
 	if err == nil && len(squashed) > 0 {
-		other, err = m.repo.Graft(ctx, theirs, append([]git.Hash{theirs}, commitsOf(squashed)...)...)
+		other, err = m.Repo.Graft(ctx, theirs, append([]git.Hash{theirs}, commitsOf(squashed)...)...)
 	}
 	if err != nil {
 		return "", err
 	}
-	tree, conflicts, err := m.repo.MergeTree(ctx, ours, other)
+	tree, conflicts, err := m.Repo.MergeTree(ctx, ours, other)
 	if err != nil {
 		return "", err
 	}
 	if len(conflicts) > 0 {
 		return "", &conflict{theirs, conflicts, commitsOf(squashed)}
 	}
-	return m.repo.Commit(ctx, m.signing, tree, message, ours, theirs)
+	return m.commit(ctx, tree, mergeMessage(what), ours, theirs)
 }
 
 // byHand returns the commit for a person to merge. Merging theirs itself would bring back what the branch removed.
@@ -66,17 +67,17 @@ func (m merger) byHand(ctx context.Context, c *conflict) (git.Hash, error) {
 		return c.theirs, nil
 	}
 	parents := append([]git.Hash{c.theirs}, c.squashed...)
-	return m.repo.Commit(ctx, m.signing, c.theirs+"^{tree}", "Merge the work that was squashed or rebased", parents...)
+	return m.commit(ctx, c.theirs+"^{tree}", mergeMessage("the work that was squashed or rebased"), parents...)
 }
 
 // flipsBelow sorts the flips that tip holds and target does not, newest first:
 // those whose document target has as implemented all the same, and the rest.
-func (m merger) flipsBelow(ctx context.Context, tip, target git.Hash) (squashed, open []Flip, err error) {
-	flips, err := Flips(ctx, m.repo, target, string(tip))
+func flipsBelow(ctx context.Context, repo git.Repo, tip, target git.Hash) (squashed, open []Flip, err error) {
+	flips, err := Flips(ctx, repo, target, string(tip))
 	if err != nil {
 		return nil, nil, err
 	}
-	landed, err := implementedOn(ctx, m.repo, target, flips)
+	landed, err := implementedOn(ctx, repo, target, flips)
 	for i, flip := range flips {
 		if err == nil && landed[i] {
 			squashed = append(squashed, flip)

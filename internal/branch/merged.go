@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"makegood/internal/doc"
 	"makegood/internal/git"
@@ -34,8 +35,7 @@ func (f Flip) Landed(ctx context.Context, on Integration) (bool, error) {
 		landed, err := implementedOn(ctx, on.Repo, on.Commit, []Flip{f})
 		return err == nil && landed[0], err
 	}
-	found, err := on.Repo.Search(ctx, documentTrailer+string(f.Document)+" "+f.Path, "", string(on.Commit))
-	return len(found) > 0, err
+	return historyNames(ctx, on.Repo, on.Commit, f.Document, f.Path)
 }
 
 // Merged lists the local branches that makegood built, that no worktree is on, and that would add nothing to the integration branch.
@@ -68,5 +68,5 @@ var runName = text.Pattern(`\d{8}-\d{6}`)
 
 // BuiltApart tells a branch that makegood made from one of the user's that it built on: ours are named for their run or their document.
 func (f Flip) BuiltApart() bool {
-	return runName().MatchString(f.Branch) || f.Branch == alone+doc.Slug(f.Path)
+	return runName().MatchString(f.Branch) || strings.HasSuffix(flat(f.Branch), alone+"-"+doc.Slug(f.Path))
 }

@@ -22,10 +22,8 @@ import (
 
 // opening is one job on its way to a branch and worktree that are up to date with its base.
 type opening struct {
-	*job.Job
 	merger
-	settings *config.Settings
-	fresh    bool // it has not been opened before
+	fresh bool // it has not been opened before
 }
 
 // Open gives the job its branch and worktree. If it has them, whatever its base has gained is merged in.
@@ -76,11 +74,14 @@ func open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdi
 			Then("build that first, or let make run the whole queue"), nil
 	}
 	var err error
-	o := opening{j, merger{j.Repo, settings.CommitTimeout.Duration()}, settings, j.Base == ""}
+	o := opening{merger{j, settings}, j.Base == ""}
 	if j.Mode == job.Here {
 		err = o.here(ctx)
 	} else {
 		err = o.apart(ctx)
+	}
+	if err == nil && j.After == "" && !j.InLabels && (o.fresh || j.Head == j.Base) {
+		err = CheckMessages(ctx, j, settings)
 	}
 	return job.Say(job.Pass, "%s on %s", j.Branch, j.Base.Short()), err
 }
@@ -190,10 +191,10 @@ func (o opening) base(ctx context.Context) (base git.Hash, err error) {
 	base = o.Base
 	for _, ref := range slices.Concat([]git.Ref{o.Predecessor, o.From}, o.Onto, []git.Ref{o.Integration}) {
 		if ref.Commit != "" && !o.Unmerged {
-			base, err = o.merge(ctx, base, ref.Commit, "Merge "+ref.Branch+" into the base of "+o.Slug)
+			base, err = o.merge(ctx, base, ref.Commit, ref.Branch+" into the base of "+o.Slug)
 			if c, ok := errors.AsType[*conflict](err); ok { // no merge on the job's own branch would mend this
 				return "", job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).
-					Then("merge the work that it builds on into %s first", o.Integration.Branch).Err()
+					Then("merge the work that it builds on into %s first", integrationName(ctx, o.Job)).Err()
 			}
 			if err != nil {
 				return "", err
@@ -204,11 +205,11 @@ func (o opening) base(ctx context.Context) (base git.Hash, err error) {
 }
 
 func (m merger) commitFile(ctx context.Context, parent git.Hash, path string, content []byte, message string) (git.Hash, error) {
-	composed, err := m.repo.Compose(ctx, parent, "", []git.Edit{{Path: path, Entry: git.Entry{Mode: "100644"}, Data: content}})
+	composed, err := m.Repo.Compose(ctx, parent, "", []git.Edit{{Path: path, Entry: git.Entry{Mode: "100644"}, Data: content}})
 	if err != nil {
 		return "", err
 	}
-	return m.repo.Commit(ctx, m.signing, composed.Tree, message, parent)
+	return m.commit(ctx, composed.Tree, message, parent)
 }
 
 // checkIntact refuses a branch that has lost work which the record counts on.
@@ -238,8 +239,8 @@ func (o opening) checkOut(ctx context.Context, checkouts *checkout.Checkouts, ti
 		at.DropStaleLocks()
 		return tip, nil
 	}
-	if !o.fresh && disk.Exists(at.Dir) { // git has forgotten it, but it may hold uncommitted work
-		if err := os.Rename(at.Dir, at.Dir+".set-aside-"+time.Now().Format(StampFormat)); err != nil {
+	if !o.fresh && disk.Exists(at.Top()) { // git has forgotten it, but it may hold uncommitted work
+		if err := os.Rename(at.Top(), at.Top()+".set-aside-"+time.Now().Format(StampFormat)); err != nil {
 			return "", err
 		}
 	}
@@ -250,7 +251,7 @@ func (o opening) checkOut(ctx context.Context, checkouts *checkout.Checkouts, ti
 }
 
 func (o opening) mergeIn(ctx context.Context, tip, base git.Hash) error {
-	message := "Merge the base into " + o.Branch
+	message := "the base into " + o.Branch
 	merged, err := o.merge(ctx, tip, base, message)
 	if err == nil && merged != tip {
 		if err = advance(ctx, o.Repo, git.Ref{Branch: o.Branch, Commit: merged}); err != nil {

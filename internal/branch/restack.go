@@ -16,12 +16,12 @@ import (
 // merges rather than rebase, so nothing judged is rewritten
 // and nothing is pushed by force.
 func Restack(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	m := merger{j.Repo, settings.CommitTimeout.Duration()}
+	m := merger{j, settings}
 	tip, err := newestTip(ctx, j.Repo, j.Branch)
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	squashed, open, err := m.flipsBelow(ctx, tip, j.Integration.Commit)
+	squashed, open, err := flipsBelow(ctx, j.Repo, tip, j.Integration.Commit)
 	if err != nil {
 		return job.Verdict{}, err
 	}
@@ -39,7 +39,7 @@ func Restack(ctx context.Context, j *job.Job, settings *config.Settings) (job.Ve
 	}
 	taken, err := implementedOn(ctx, j.Repo, common, squashed)
 	if err == nil && slices.Contains(taken, false) {
-		if j.Head, err = m.merge(ctx, tip, j.Integration.Commit, "Merge "+j.Integration.Branch+", which now holds "+was); err == nil {
+		if j.Head, err = m.merge(ctx, tip, j.Integration.Commit, j.Integration.Branch+", which now holds "+was); err == nil {
 			err = advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: j.Head})
 		}
 	}
@@ -56,7 +56,7 @@ func (m merger) followRevision(ctx context.Context, j *job.Job, tip git.Hash) (j
 	if err != nil || revised == "" {
 		return job.Say(job.Skip, "it is still based on %s", cmp.Or(j.Below(), j.Integration.Branch)), err
 	}
-	merged, err := m.merge(ctx, tip, revised, "Merge the revision of "+j.Below())
+	merged, err := m.merge(ctx, tip, revised, "the revision of "+j.Below())
 	if c, ok := errors.AsType[*conflict](err); ok {
 		return m.leaveToUser(ctx, j, c)
 	}

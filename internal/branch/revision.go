@@ -11,12 +11,9 @@ import (
 	"makegood/internal/pick"
 )
 
-// A revision is made on a branch with this prefix, so that the built branch holds nothing that has not passed.
-const revising = "revise/"
-
 // Beneath is the unmerged work that a build stands on, as that is now.
 func Beneath(ctx context.Context, repo git.Repo, integration git.Hash, built Flip) ([]git.Ref, error) {
-	_, open, err := merger{repo: repo}.flipsBelow(ctx, built.Commit, integration)
+	_, open, err := flipsBelow(ctx, repo, built.Commit, integration)
 	at := slices.IndexFunc(open, func(f Flip) bool { return f.Path != built.Path })
 	if err != nil || at < 0 {
 		return nil, err
@@ -58,7 +55,7 @@ func (o opening) reopen(ctx context.Context, tip, base git.Hash) (git.Hash, erro
 	if err != nil {
 		return "", err
 	}
-	head, err := o.merge(ctx, tip, cmp.Or(built, o.Revision.Of.Commit), "Merge what was added to "+o.Revision.Of.Branch)
+	head, err := o.merge(ctx, tip, cmp.Or(built, o.Revision.Of.Commit), "what was added to "+o.Revision.Of.Branch)
 	if err != nil || !filepath.IsLocal(o.Path) {
 		return head, err
 	}
@@ -66,7 +63,7 @@ func (o opening) reopen(ctx context.Context, tip, base git.Hash) (git.Hash, erro
 	if err != nil || copies[0].Hash == "" || copies[0].Hash == copies[1].Hash {
 		return head, err
 	}
-	return o.commitFile(ctx, head, o.Path, copies[0].Data, "docs: reopen "+o.Slug+" for a revision")
+	return o.commitFile(ctx, head, o.Path, copies[0].Data, "docs: reopen "+shortSlug(o.Job)+" for a revision")
 }
 
 // checkDeliverable refuses a revision's flip if the built branch has gained commits meanwhile.

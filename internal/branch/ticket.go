@@ -61,7 +61,7 @@ func (o opening) catchUp(ctx context.Context) error {
 			return err
 		}
 	}
-	merged, err := o.merge(ctx, tip, o.Ticket.Pushed, "Merge what was pushed to "+o.Branch)
+	merged, err := o.merge(ctx, tip, o.Ticket.Pushed, "what was pushed to "+o.Branch)
 	if c, ok := errors.AsType[*conflict](err); ok {
 		return job.Say(job.Blocked, "%s has commits here that conflict with its pull request in %s", o.Branch, text.List(c.files)).
 			Then("cd %s && git merge %s, then commit", text.Quote(o.Worktree), c.theirs.Short()).Err()

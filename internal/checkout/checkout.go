@@ -33,6 +33,9 @@ func Home(repo git.Repo) string {
 		}
 	}
 	name := filepath.Base(strings.TrimSuffix(repo.Common, "/.git"))
+	if repo.Prefix != "" { // so that a project of a monorepo never cleans up after another
+		state = filepath.Join(state, "makegood", "projects", text.Digest(repo.Prefix)[:8])
+	}
 	return filepath.Join(state, "makegood", name+"-"+text.Digest(repo.Common)[:8])
 }
 
@@ -98,7 +101,7 @@ func (cs *Checkouts) Take(ctx context.Context, use Use, commit git.Hash) (*Check
 	}
 	for n := 1; ; n++ {
 		at := cs.Repo.At(filepath.Join(home, fmt.Sprintf("%s-%d", use, n)))
-		lock, err := disk.TryLock(ctx, LockOf(at.Dir))
+		lock, err := disk.TryLock(ctx, LockOf(at.Top()))
 		if errors.Is(err, disk.ErrLocked) {
 			continue
 		}

@@ -12,7 +12,6 @@ import (
 
 	"makegood/internal/fault"
 	"makegood/internal/git"
-	"makegood/internal/proc"
 	"makegood/internal/secret"
 	"makegood/internal/text"
 )
@@ -33,7 +32,7 @@ func (cs *Checkouts) toCopy(ctx context.Context) (*copies, error) {
 	if cs.copies != nil {
 		return cs.copies, nil
 	}
-	all := &copies{secrets: secret.InEnv(proc.UserEnv())}
+	all := &copies{secrets: cs.Repo.Credentials(ctx)}
 	for _, glob := range cs.Copy {
 		matches, err := doublestar.Glob(os.DirFS(cs.Repo.Dir), strings.Trim(glob, "/"), doublestar.WithNoFollow())
 		if err != nil {

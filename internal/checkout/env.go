@@ -66,8 +66,8 @@ func (cs *Checkouts) twin(path, dir string) string {
 		return ""
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	inside, _ := filepath.Rel(cs.Repo.Dir, resolved)
-	if twin := filepath.Join(dir, inside); err == nil && filepath.IsLocal(inside) && disk.Exists(twin) {
+	inside, _ := filepath.Rel(cs.Repo.Top(), resolved)
+	if twin := filepath.Join(cs.Repo.At(dir).Top(), inside); err == nil && filepath.IsLocal(inside) && disk.Exists(twin) {
 		return twin
 	}
 	return ""

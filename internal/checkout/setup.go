@@ -151,7 +151,7 @@ func (i installation) walk(dir string, caches []string, visit func(path, mark st
 			if err != nil {
 				return nil // what cannot be read has no mark, and so counts as changed
 			}
-			path := strings.TrimPrefix(full, dir+"/")
+			path, _ := filepath.Rel(dir, full) // both are absolute
 			if entry.IsDir() && (isBytecode(path) || slices.Contains(caches, path) || slices.Contains(caches, path+"/")) {
 				return fs.SkipDir
 			}

@@ -5,13 +5,14 @@ import (
 	"os"
 	"strings"
 
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/render"
 	"makegood/internal/text"
 )
 
 // tellActions adds annotations and a step summary when a gate runs under GitHub Actions.
-func tellActions(stage job.Stage, v *job.Verdict) {
+func tellActions(repo git.Repo, stage job.Stage, v *job.Verdict) {
 	if os.Getenv("GITHUB_ACTIONS") != "true" {
 		return
 	}
@@ -19,7 +20,7 @@ func tellActions(stage job.Stage, v *job.Verdict) {
 	property := strings.NewReplacer("%", "%25", "\n", "%0A", ":", "%3A", ",", "%2C")
 	annotate := func(level, file, words string) {
 		if file != "" {
-			file = "file=" + property.Replace(file) + ","
+			file = "file=" + property.Replace(repo.FromTop(file)) + ","
 		}
 		Say("::%s %stitle=makegood %s::%s", level, file, stage, message.Replace(words))
 	}
@@ -39,7 +40,7 @@ func tellActions(stage job.Stage, v *job.Verdict) {
 	}
 	for _, spot := range v.Spots() {
 		Say("::%s file=%s,line=%d,title=makegood %s::%s",
-			level, property.Replace(spot.Path), spot.Line, stage, message.Replace(strings.TrimSpace(spot.What+"\n"+spot.Diff)))
+			level, property.Replace(repo.FromTop(spot.Path)), spot.Line, stage, message.Replace(strings.TrimSpace(spot.What+"\n"+spot.Diff)))
 	}
 	for _, e := range v.Exceptions {
 		annotate("notice", "", fmt.Sprintf("%s in %s: %s", e.Kind, e.Commit.Short(), e.Why))

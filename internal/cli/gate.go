@@ -36,7 +36,7 @@ func (t *Tool) Judge(r Range, stage job.Stage, kind job.Kind, work Work) error {
 		return t.do(j, kind, work)
 	})
 	if verdict := alone.Verdicts[stage]; verdict != nil {
-		tellActions(stage, verdict)
+		tellActions(alone.Repo, stage, verdict)
 	}
 	return err
 }

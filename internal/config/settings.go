@@ -9,6 +9,7 @@ import "time"
 type Settings struct {
 	Queue
 	Runs
+	Branches
 	Commands
 	Checkouts
 	Files
@@ -79,7 +80,7 @@ type Patience struct {
 	BuildTimeout Seconds `toml:"build-timeout" env:"THROUGHLINE_BUILD_TIMEOUT" default:"7200"`
 	// Seconds an agent may stay silent; 0 for no limit.
 	IdleTimeout Seconds `toml:"idle-timeout" env:"THROUGHLINE_BUILD_INTER_EVENT_TIMEOUT" default:"600"`
-	// Seconds for signing one of makegood's own commits.
+	// Seconds for signing one of makegood's own commits, and for each hook on its message.
 	CommitTimeout Seconds `toml:"commit-timeout" default:"30"`
 	// Tries through transient agent failures before the run pauses.
 	Tries int `toml:"tries" env:"THROUGHLINE_GATE_RETRIES" default:"3" min:"1" max:"10"`

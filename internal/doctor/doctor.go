@@ -62,7 +62,7 @@ type Options struct {
 
 // Examine runs every check that the earlier ones leave possible.
 func Examine(ctx context.Context, options Options, overrides config.Overrides) []Check {
-	checks := []Check{version(ctx, "git", "git", "2.38", "install git 2.38 or later")}
+	checks := []Check{version(ctx, "git", "git", git.Oldest, "install git "+git.Oldest+" or later")}
 	if !options.GatesOnly {
 		checks = append(checks, version(ctx, "make", options.Make, "3.81", "install GNU make 3.81 or later"))
 	}
@@ -77,14 +77,32 @@ func Examine(ctx context.Context, options Options, overrides config.Overrides) [
 	if err != nil {
 		return append(checks, failed("base", err))
 	}
-	checks = append(checks, Check{Name: "base", Level: Fine, Detail: on.Branch + " at " + on.Commit.Short()})
+	checks = append(checks, Check{Name: "base", Level: Fine, Detail: on.Name() + " at " + on.Commit.Short()})
 	if overrides.File == "" {
 		checks = append(checks, uncommittedSettings(ctx, on)...)
 	}
 	if options.GatesOnly {
 		return append(checks, commands(ctx, on, options.RunTests)...)
 	}
+	checks = append(checks, unattended(ctx, on)...)
 	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx)}, commands(ctx, on, options.RunTests), documents(ctx, on))
+}
+
+// unattended tries what a run does at its end, when nobody is there to help.
+func unattended(ctx context.Context, on branch.Integration) (checks []Check) {
+	j := &job.Job{Document: doc.Document{Slug: "0001-trial", Path: doc.Folder + "/0001-trial.md"}}
+	j.Place = job.Place{Repo: on.Repo, Integration: on.Ref, Branch: on.Branch, Head: on.Commit}
+	j.FillTraits()
+	if err := on.Repo.CheckSigning(ctx, on.CommitTimeout.Duration(), on.Commit); err != nil {
+		checks = append(checks, failed("signing", err))
+	}
+	if err := branch.CheckMessages(ctx, j, on.Settings); err != nil {
+		checks = append(checks, failed("hooks", err))
+	}
+	if err := branch.CheckPush(ctx, j); err != nil {
+		checks = append(checks, failed("push", err))
+	}
+	return checks
 }
 
 func uncommittedSettings(ctx context.Context, on branch.Integration) []Check {
@@ -93,11 +111,9 @@ func uncommittedSettings(ctx context.Context, on branch.Integration) []Check {
 	if err != nil || text.Decode(own) == text.Decode(committed.Data) {
 		return nil
 	}
-	detail := "your " + config.FileName + " is not the one on " + on.Branch + ", which is the one that counts"
+	detail := "your " + config.FileName + " is not the one on " + on.Name() + ", which is the one that counts"
 	return []Check{{"settings", Notice, detail, "commit and push it, or add CONFIG=" + config.FileName}}
 }
-
-var versionNumber = text.Pattern(`(\d+)\.(\d+)`)
 
 func ask(ctx context.Context, args ...string) (string, error) {
 	out, err := proc.Cmd{Args: args, Timeout: 30 * time.Second}.Output(ctx)
@@ -110,10 +126,7 @@ func version(ctx context.Context, name, program, least, fix string) Check {
 	if err != nil {
 		return Check{name, Problem, err.Error(), fix}
 	}
-	var have, want [2]int
-	_, _ = fmt.Sscanf(versionNumber().FindString(said), "%d.%d", &have[0], &have[1]) // unreadable is too old
-	_, _ = fmt.Sscanf(least, "%d.%d", &want[0], &want[1])
-	if slices.Compare(have[:], want[:]) < 0 {
+	if text.IsOlder(said, least) {
 		return Check{name, Problem, said + " is too old", fix}
 	}
 	return Check{Name: name, Level: Fine, Detail: said}
@@ -211,6 +224,9 @@ func documents(ctx context.Context, on branch.Integration) []Check {
 	var jobs []*job.Job
 	if err == nil {
 		jobs, err = q.Jobs()
+	}
+	if err == nil {
+		err = q.CheckPushed(ctx)
 	}
 	if err != nil {
 		return []Check{failed("documents", err)}

@@ -3,7 +3,9 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,12 +14,14 @@ import (
 
 	"makegood/internal/fault"
 	"makegood/internal/proc"
+	"makegood/internal/text"
 )
 
-// Repo is one checkout of a repository.
+// Repo is one checkout of a project.
 type Repo struct {
 	Dir    string `json:"dir"`
-	Common string `json:"git_dir"` // shared by all of its worktrees
+	Common string `json:"git_dir"`          // shared by all of its worktrees
+	Prefix string `json:"prefix,omitempty"` // the path from the worktree's top to Dir, if the project is one folder of a monorepo
 }
 
 // Hash is the full name of an object.
@@ -26,21 +30,27 @@ type Hash string
 // Short is long enough to be unique in any real repository.
 func (h Hash) Short() string { return string(h[:min(len(h), 10)]) }
 
-// Open finds the checkout that holds dir.
+// Open finds the project that holds dir.
 func Open(ctx context.Context, dir string) (Repo, error) {
-	out, err := Repo{Dir: dir}.run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
+	out, err := Repo{Dir: dir}.run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir", "--show-prefix")
 	if err != nil {
 		return Repo{}, fault.Input("cd into your repository, or name it: make implement REPO=dir", "no git checkout here: %w", err)
 	}
-	top, common, _ := strings.Cut(out, "\n")
-	return Repo{top, common}, nil
+	if strings.HasPrefix(out, "--") { // an old git repeats the flag that it does not know
+		return Repo{}, cmp.Or(CheckVersion(ctx), errors.New("git rev-parse does not know --path-format"))
+	}
+	top, rest, _ := strings.Cut(out, "\n")
+	common, folder, _ := strings.Cut(rest, "\n")
+	return Repo{Common: common, Prefix: nearestProject(top, folder)}.At(top), nil
 }
 
-// At is another worktree of the same repository.
-func (r Repo) At(dir string) Repo { return Repo{dir, r.Common} }
-
-// Private is a path for locks and caches, which `git clean` cannot reach.
-func (r Repo) Private(name string) string { return filepath.Join(r.Common, "makegood", name) }
+// Private is a path for records, locks and caches, which `git clean` cannot reach. The projects of a monorepo share only the locks.
+func (r Repo) Private(name string) string {
+	if r.Prefix != "" && filepath.Ext(name) != ".lock" {
+		name = filepath.Join("projects", text.Digest(r.Prefix)[:12], name)
+	}
+	return filepath.Join(r.Common, "makegood", name)
+}
 
 var policy = []string{
 	"git", "--no-optional-locks", "--no-replace-objects", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false",
@@ -52,10 +62,15 @@ type call struct {
 	stdin   string
 	timeout time.Duration
 	hooks   bool
+	alone   bool // it gets no terminal, as a run has none
+	env     []string
 }
 
-func (r Repo) call(ctx context.Context, c call, args ...string) (string, error) {
-	cmd := proc.Cmd{Args: slices.Clone(policy), Dir: r.Dir, Timeout: c.timeout}
+func (r Repo) command(c call, args ...string) proc.Cmd {
+	cmd := proc.Cmd{Args: slices.Clone(policy), Dir: r.Top(), Timeout: c.timeout, Env: append(proc.ToolEnv(), c.env...)}
+	if c.alone {
+		cmd.Apart = proc.OwnSession
+	}
 	if !c.hooks {
 		cmd.Args = append(cmd.Args, "-c", "core.hooksPath=/dev/null")
 	}
@@ -63,7 +78,17 @@ func (r Repo) call(ctx context.Context, c call, args ...string) (string, error) 
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
-	out, err := cmd.Output(ctx)
+	return cmd
+}
+
+func (r Repo) call(ctx context.Context, c call, args ...string) (string, error) {
+	out, err := r.command(c, args...).Output(ctx)
+	const badUsage = 129
+	if proc.ExitStatus(err) == badUsage {
+		if tooOld := CheckVersion(ctx); tooOld != nil {
+			return "", tooOld
+		}
+	}
 	if err != nil {
 		verb := slices.IndexFunc(args, func(arg string) bool { return arg[0] != '-' && !strings.Contains(arg, "=") })
 		err = fmt.Errorf("git %s: %w", args[max(verb, 0)], err)
@@ -114,7 +139,7 @@ func (r Repo) CheckIdentity(ctx context.Context) error {
 	return nil
 }
 
-// Relative turns a path as the user typed it into one from the checkout's root.
+// Relative turns a path as the user typed it into one from the project's folder.
 func (r Repo) Relative(typed string) string {
 	absolute, _ := filepath.Abs(typed)
 	// Git reports the root with links resolved.

@@ -58,7 +58,7 @@ func (r Repo) Diff(ctx context.Context, from, to Hash) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, fields := readRaw(fields)
+	changes, fields := r.readRaw(fields)
 	for i := range changes {
 		counts := strings.SplitN(fields[0], "\t", 3)
 		added, _ := strconv.Atoi(counts[0]) // "-" for a binary file
@@ -81,12 +81,12 @@ func (r Repo) DiffEach(ctx context.Context, base Hash, commits []Hash) (map[Hash
 	diffs := map[Hash][]Change{}
 	for fields := strings.FieldsFunc(out, func(c rune) bool { return c == 0 }); len(fields) > 0; {
 		commit := Hash(fields[0])
-		diffs[commit], fields = readRaw(fields[1:])
+		diffs[commit], fields = r.readRaw(fields[1:])
 	}
 	return diffs, err
 }
 
-func readRaw(fields []string) (changes []Change, rest []string) {
+func (r Repo) readRaw(fields []string) (changes []Change, rest []string) {
 	entry := func(mode, blob string) Entry {
 		if mode == "000000" {
 			return Entry{}
@@ -95,9 +95,9 @@ func readRaw(fields []string) (changes []Change, rest []string) {
 	}
 	for len(fields) > 1 && fields[0][0] == ':' {
 		meta := strings.Fields(fields[0][1:])
-		change := Change{Path: fields[1], Old: entry(meta[0], meta[2]), New: entry(meta[1], meta[3])}
+		change := Change{Path: r.FromProject(fields[1]), Old: entry(meta[0], meta[2]), New: entry(meta[1], meta[3])}
 		if fields = fields[2:]; meta[4][0] == 'R' {
-			change.From, change.Path, fields = change.Path, fields[0], fields[1:]
+			change.From, change.Path, fields = change.Path, r.FromProject(fields[0]), fields[1:]
 		}
 		changes = append(changes, change)
 	}
@@ -114,11 +114,17 @@ func (r Repo) EverAdded(ctx context.Context, base, head Hash) ([]string, error) 
 	commits := string(base) + ".." + string(head)
 	paths, err := r.list(ctx, "log", "-z", "--format=", "--name-only", "--no-renames", "--diff-filter=A", commits, "--")
 	slices.Sort(paths)
-	return slices.Compact(paths), err
+	return r.allFromProject(slices.Compact(paths), err)
 }
 
 // Mentions reports whether a file of commit that matches glob holds phrase.
 func (r Repo) Mentions(ctx context.Context, commit Hash, phrase, glob string) (bool, error) {
-	_, yes, err := r.ask(ctx, "grep", "--quiet", "--fixed-strings", "-e", phrase, string(commit), "--", glob)
+	_, yes, err := r.ask(ctx, "grep", "--quiet", "--fixed-strings", "-e", phrase, string(commit), "--", r.FromTop(glob))
 	return yes, err
+}
+
+// ChangedUnpushed lists which of the paths are changed by commits that revs hold and origin's branches do not.
+func (r Repo) ChangedUnpushed(ctx context.Context, revs, paths []string) ([]string, error) {
+	log := []string{"--literal-pathspecs", "log", "-z", "--format=", "--name-only", "--no-renames", "--no-follow", "--ignore-missing"}
+	return r.allFromProject(r.list(ctx, slices.Concat(log, revs, []string{"--not", "--remotes=origin", "--"}, r.allFromTop(paths))...))
 }

@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"makegood/internal/fault"
-	"makegood/internal/proc"
 )
 
 // Object is an object and its content. The zero Object is one that does not exist.
@@ -22,6 +19,10 @@ type Object struct {
 func (r Repo) Objects(ctx context.Context, names ...string) ([]Object, error) {
 	if len(names) == 0 {
 		return nil, nil
+	}
+	names = slices.Clone(names)
+	for i, name := range names {
+		names[i] = r.objectName(name)
 	}
 	out, err := r.call(ctx, call{stdin: strings.Join(names, "\x00") + "\x00"}, "cat-file", "--batch", "-z")
 	if err != nil {
@@ -77,12 +78,16 @@ func (e Entry) IsRegular() bool { return strings.HasPrefix(e.Mode, "100") }
 
 // Tree lists the files of a commit, or those under the given folders.
 func (r Repo) Tree(ctx context.Context, commit Hash, under ...string) (map[string]Entry, error) {
-	lines, err := r.list(ctx, append([]string{"--literal-pathspecs", "ls-tree", "-r", "-z", "--full-tree", string(commit), "--"}, under...)...)
+	if len(under) == 0 && r.Prefix != "" {
+		under = []string{"."}
+	}
+	args := []string{"--literal-pathspecs", "ls-tree", "-r", "-z", "--full-tree", string(commit), "--"}
+	lines, err := r.list(ctx, append(args, r.allFromTop(under)...)...)
 	tree := make(map[string]Entry, len(lines))
 	for _, line := range lines {
 		meta, path, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(meta)
-		tree[path] = Entry{fields[0], Hash(fields[2])}
+		tree[r.FromProject(path)] = Entry{fields[0], Hash(fields[2])}
 	}
 	return tree, err
 }
@@ -102,7 +107,7 @@ type Revision struct{ Commit, Tree Hash }
 func (r Repo) Compose(ctx context.Context, parent Hash, message string, edits []Edit) (Revision, error) {
 	var removals, writes strings.Builder
 	for _, edit := range edits {
-		switch path := quotePath(edit.Path); {
+		switch path := quotePath(r.FromTop(edit.Path)); {
 		case edit.Mode == "":
 			fmt.Fprintf(&removals, "D %s\n", path)
 		case edit.Blob != "":
@@ -127,20 +132,6 @@ func quotePath(path string) string {
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
 }
 
-// Commit makes a commit on no branch in the user's name, signed if their commits are.
-func (r Repo) Commit(ctx context.Context, timeout time.Duration, tree Hash, message string, parents ...Hash) (Hash, error) {
-	args := commitArgs(tree, parents)
-	if sign, _, _ := r.ask(ctx, "config", "--type=bool", "commit.gpgSign"); sign == "true" {
-		args = append(args, "-S")
-	}
-	out, err := r.call(ctx, call{stdin: message, timeout: timeout}, args...)
-	if errors.Is(err, proc.ErrTimeout) {
-		err = fault.New("unlock your signing key, or turn off commit.gpgsign for this repository",
-			"signing the commit did not finish (commit.gpgsign is on): %w", err)
-	}
-	return Hash(strings.TrimSpace(out)), err
-}
-
 // Graft makes a throwaway commit that gives tree other parents.
 func (r Repo) Graft(ctx context.Context, tree Hash, parents ...Hash) (Hash, error) {
 	identity := []string{"-c", "user.name=makegood", "-c", "user.email=makegood@invalid"}
@@ -162,11 +153,12 @@ func (r Repo) MergeTree(ctx context.Context, ours, theirs Hash) (tree Hash, conf
 	if len(fields) == 0 {
 		return "", nil, err
 	}
-	return Hash(fields[0]), fields[1:], nil
+	conflicts, err = r.allFromProject(fields[1:], nil)
+	return Hash(fields[0]), conflicts, err
 }
 
 // Matches reports whether a file of commit that matches glob has a line that matches the extended regular expression.
 func (r Repo) Matches(ctx context.Context, commit Hash, pattern, glob string) (bool, error) {
-	_, yes, err := r.ask(ctx, "grep", "--quiet", "--extended-regexp", "-e", pattern, string(commit), "--", glob)
+	_, yes, err := r.ask(ctx, "grep", "--quiet", "--extended-regexp", "-e", pattern, string(commit), "--", r.FromTop(glob))
 	return yes, err
 }

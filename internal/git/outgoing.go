@@ -28,7 +28,7 @@ func (r Repo) Unpushed(ctx context.Context, tip, base Hash) (objects []Outgoing,
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 4)
 		if len(fields) == 4 && fields[0] != "tree" {
 			size, _ := strconv.ParseInt(fields[2], 10, 64) // they are digits
-			objects = append(objects, Outgoing{Hash(fields[1]), fields[3], size})
+			objects = append(objects, Outgoing{Hash(fields[1]), r.FromProject(fields[3]), size})
 		}
 	}
 	return objects, err

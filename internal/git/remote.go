@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"makegood/internal/fault"
 	"makegood/internal/secret"
 )
 
@@ -73,10 +74,16 @@ const networkTimeout = 10 * time.Minute
 
 // online runs a command that talks to origin. Its complaints may quote an address or a header.
 func (r Repo) online(ctx context.Context, c call, args ...string) (string, error) {
-	c.timeout = networkTimeout
+	// A prompt that is answered when a run starts would be left unanswered at its end.
+	c.timeout, c.alone = networkTimeout, true
+	c.env = []string{"GIT_TERMINAL_PROMPT=0", "LANGUAGE=en"}
 	out, err := r.call(ctx, c, args...)
-	if err != nil {
-		err = r.Credentials(ctx).HideError(err)
+	if err == nil {
+		return out, nil
+	}
+	err = r.Credentials(ctx).HideError(err)
+	if refusedLogin().MatchString(err.Error()) {
+		err = fault.New(signIn, "%w", err)
 	}
 	return out, err
 }
@@ -111,9 +118,9 @@ func (r Repo) OnOrigin(ctx context.Context, branch string) Hash {
 
 // PrePushHook is the program that git would run before a push from this checkout, or "".
 func (r Repo) PrePushHook(ctx context.Context) (string, error) {
-	out, err := r.call(ctx, call{hooks: true}, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
-	hook := filepath.Join(strings.TrimSuffix(out, "\n"), "pre-push")
-	if info, absent := os.Stat(hook); err != nil || absent != nil || info.Mode()&0o111 == 0 {
+	folder, err := r.hooksFolder(ctx)
+	hook := filepath.Join(folder, "pre-push")
+	if err != nil || !isProgram(hook) {
 		return "", err
 	}
 	return hook, nil

@@ -45,6 +45,7 @@ var asCommitted = []string{
 // AddWorktree checks out a branch at dir, or a commit if ref names no branch.
 // A failure leaves nothing behind.
 func (r Repo) AddWorktree(ctx context.Context, dir string, ref Ref) error {
+	dir = r.At(dir).Top()
 	args := slices.Concat(asCommitted, []string{"-c", "checkout.workers=0", "worktree", "add", "--quiet"})
 	switch {
 	case ref.Branch == "":
@@ -63,6 +64,7 @@ func (r Repo) AddWorktree(ctx context.Context, dir string, ref Ref) error {
 
 // RemoveWorktree deletes dir and its registration, whatever state it is in.
 func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
+	dir = r.At(dir).Top()
 	// The link goes first, so that a removal that is cut off cannot pass for uncommitted work.
 	_ = os.Remove(filepath.Join(dir, ".git"))
 	if err := RemoveAll(dir); err != nil {
@@ -108,10 +110,10 @@ func (r Repo) alone(ctx context.Context, change func() error) error {
 
 // OwnDir is where git keeps this linked worktree's index and HEAD; it is "" if there is none.
 func (r Repo) OwnDir() string {
-	link, _ := os.ReadFile(filepath.Join(r.Dir, ".git"))
+	link, _ := os.ReadFile(filepath.Join(r.Top(), ".git"))
 	dir := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
 	if dir != "" && !filepath.IsAbs(dir) {
-		dir = filepath.Join(r.Dir, dir)
+		dir = filepath.Join(r.Top(), dir)
 	}
 	if dir == "" || !disk.Exists(filepath.Join(dir, "index")) {
 		return ""
@@ -136,7 +138,7 @@ func (r Repo) DropStaleLocks() {
 // Reset detaches the worktree at commit and removes every other file but those in keep.
 func (r Repo) Reset(ctx context.Context, commit Hash, keep []string) error {
 	clean := []string{"clean", "-ffdxq"}
-	for _, path := range keep {
+	for _, path := range r.allFromTop(keep) {
 		clean = append(clean, "-e", "/"+strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path))
 	}
 	reset := func() error {
@@ -148,7 +150,7 @@ func (r Repo) Reset(ctx context.Context, commit Hash, keep []string) error {
 	if reset() == nil {
 		return nil
 	}
-	makeWritable(r.Dir)
+	makeWritable(r.Top())
 	return reset()
 }
 
@@ -160,7 +162,7 @@ func (r Repo) HidesFiles(ctx context.Context) (bool, error) {
 
 // UpdateSubmodules checks out the submodules, if there are any, and empties them of other files.
 func (r Repo) UpdateSubmodules(ctx context.Context) error {
-	if !disk.Exists(filepath.Join(r.Dir, ".gitmodules")) {
+	if !disk.Exists(filepath.Join(r.Top(), ".gitmodules")) {
 		return nil
 	}
 	// Git forbids local submodules to protect a fresh clone; this project's code is about to be run anyway.
@@ -182,7 +184,7 @@ func (r Repo) Rewind(ctx context.Context, commit Hash, revert, unstage []string)
 			return nil
 		}
 		args = slices.Concat([]string{"--literal-pathspecs"}, args, []string{"--pathspec-from-file=-", "--pathspec-file-nul"})
-		_, err := r.call(ctx, call{stdin: strings.Join(paths, "\x00")}, args...)
+		_, err := r.call(ctx, call{stdin: strings.Join(r.allFromTop(paths), "\x00")}, args...)
 		return err
 	}
 	reverted := each(revert, "restore", "--source="+string(commit), "--staged", "--worktree")
@@ -197,30 +199,30 @@ func (r Repo) Rewind(ctx context.Context, commit Hash, revert, unstage []string)
 func (r Repo) Dirty(ctx context.Context) ([]string, error) {
 	paths, err := r.list(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
 	for i := range paths {
-		paths[i] = paths[i][3:]
+		paths[i] = r.FromProject(paths[i][3:])
 	}
 	return paths, err
 }
 
 // Modified lists the tracked files that differ from the index.
 func (r Repo) Modified(ctx context.Context) ([]string, error) {
-	return r.list(ctx, "ls-files", "-z", "--modified")
+	return r.allFromProject(r.list(ctx, "ls-files", "-z", "--modified"))
 }
 
 // Untracked lists untracked and ignored paths; a wholly untracked folder is one path.
 func (r Repo) Untracked(ctx context.Context) ([]string, error) {
-	return r.list(ctx, "ls-files", "-z", "--others", "--directory")
+	return r.allFromProject(r.list(ctx, "ls-files", "-z", "--others", "--directory"))
 }
 
 // Ignores reports whether git ignores path.
 func (r Repo) Ignores(ctx context.Context, path string) (bool, error) {
-	_, yes, err := r.ask(ctx, "check-ignore", "--quiet", "--", path)
+	_, yes, err := r.ask(ctx, "check-ignore", "--quiet", "--", r.FromTop(path))
 	return yes, err
 }
 
 // ChangedSince lists the tracked files whose content here is not what commit has.
 func (r Repo) ChangedSince(ctx context.Context, commit Hash) ([]string, error) {
-	return r.list(ctx, "diff", "--name-only", "-z", "--no-renames", string(commit), "--")
+	return r.allFromProject(r.list(ctx, "diff", "--name-only", "-z", "--no-renames", string(commit), "--"))
 }
 
 // Exists is false once somebody has deleted the worktree's folder.

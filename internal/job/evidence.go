@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -73,10 +74,22 @@ func (e Evidence) String() string {
 
 // Exception is a departure from test-first that a person or a reviewer must rule on.
 type Exception struct {
-	Kind   ExceptionKind `json:"kind"`
-	Commit git.Hash      `json:"commit"`
-	Why    string        `json:"why"`
-	Diff   string        `json:"diff,omitempty"`
+	Kind    ExceptionKind `json:"kind"`
+	Commit  git.Hash      `json:"commit"`
+	Through git.Hash      `json:"through,omitempty"` // the last commit that a waiver covers
+	Why     string        `json:"why"`
+	Diff    string        `json:"diff,omitempty"`
+}
+
+// Rulings says of each exception that has been ruled on, by a digest of all that the ruling rested on, whether it was accepted.
+type Rulings map[string]bool
+
+// Take lets later rulings replace earlier ones.
+func (r *Rulings) Take(later Rulings) {
+	all := Rulings{} // copies of a job share the old map
+	maps.Copy(all, *r)
+	maps.Copy(all, later)
+	*r = all
 }
 
 // ExceptionKind says what was departed from.

@@ -17,6 +17,10 @@ type Progress struct {
 	Requested    bool      `json:"requested,omitempty"` // the open findings are a revision's requests, which come before any gate
 	Lessons      []Lesson  `json:"lessons,omitempty"`
 	LastReview   *Verdict  `json:"last_review,omitempty"`
+
+	LastVerification *Verdict  `json:"last_verification,omitempty"`
+	Rulings          Rulings   `json:"rulings,omitempty"`
+	Remarks          []Finding `json:"step_remarks,omitempty"` // the minor findings of steps that passed
 }
 
 // Step is one or more steps, and the commits From..Commit that hold them.
@@ -62,6 +66,7 @@ type Attempt struct {
 	Number   int       `json:"number"`
 	From     git.Hash  `json:"from"`
 	Findings []Finding `json:"findings"`
+	Saved    git.Hash  `json:"saved,omitempty"` // the attempt before it, if that was taken off only for its scope
 }
 
 // CitedLines is how many lines the findings say that their fixes will change.
@@ -84,8 +89,14 @@ func (p Progress) NextStep() int {
 
 // NoteStep adds the outcome of a narrowed job to the progress.
 func (p *Progress) NoteStep(judged *Job) {
+	for _, stage := range judged.Stages() {
+		p.Rulings.Take(judged.Verdicts[stage].Rulings)
+	}
 	switch verdict := judged.Stopper(); {
 	case verdict == nil:
+		for _, stage := range judged.Stages() {
+			p.Remarks = append(p.Remarks, judged.Verdicts[stage].Findings...)
+		}
 		for id := judged.Step.First; id <= judged.Step.Last; id++ {
 			p.Cleared = append(p.Cleared, Cleared{id, judged.Base, judged.Head})
 		}

@@ -64,7 +64,9 @@ type Verdict struct {
 	Exceptions []Exception `json:"exceptions,omitempty"`
 	Coverage   []Coverage  `json:"coverage,omitempty"`
 	Notes      []string    `json:"notes,omitempty"`
-	Subject    string      `json:"subject,omitempty"` // names what a reviewer saw, so that it is not paid for twice
+	Subject    string      `json:"subject,omitempty"`  // names what a reviewer saw, so that it is not paid for twice
+	Observed   string      `json:"observed,omitempty"` // names the document that a verifier held the product to, for the same reason
+	Rulings    Rulings     `json:"rulings,omitempty"`
 	Friction   []Friction  `json:"friction,omitempty"`
 	Scores     *Scores     `json:"scores,omitempty"`
 	Learnt     []string    `json:"shared_learnings,omitempty"`

@@ -8,9 +8,13 @@ import (
 	"makegood/internal/text"
 )
 
+// A long reason goes on in lines that start with one space.
+const folded = `(?:\n \S.*)*`
+
 var (
-	changeLine = text.Pattern(`(?im)^[ \t]*Test-Change:[ \t]*(\S.*)$`)
-	skipLine   = text.Pattern(`(?im)^[ \t]*(?:Test[-_]First:[ \t]*skipped\b|TEST_FIRST_SKIPPED:)[ \t,:;—–-]*([^\s,:;—–-].*)$`)
+	changeLine = text.Pattern(`(?im)^[ \t]*Test-Change:[ \t]*(\S.*` + folded + `)$`)
+	skipLine   = text.Pattern(`(?im)^[ \t]*(?:Test[-_]First:[ \t]*skipped\b|TEST_FIRST_SKIPPED:)` +
+		`[ \t,:;—–-]*([^\s,:;—–-].*` + folded + `)$`)
 )
 
 // Declared lists the exceptions that a commit's message claims, and those that its builder spoke.

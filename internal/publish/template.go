@@ -18,13 +18,14 @@ var (
 
 // Template is the repository's template for pull requests, with the place for our account marked. It is "" if there is none.
 func Template(ctx context.Context, j *job.Job) (string, error) {
-	paths, err := j.Repo.FilesIn(ctx, j.Integration.Commit, ".", ".github/", "docs/")
+	whole := j.Repo.Whole()
+	paths, err := whole.FilesIn(ctx, j.Integration.Commit, ".", ".github/", "docs/")
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !templateName().MatchString(path) })
 	if err != nil || len(paths) == 0 {
 		return "", err
 	}
 	slices.Sort(paths) // .github comes first, as on GitHub
-	files, err := j.Repo.Files(ctx, j.Integration.Commit, paths...)
+	files, err := whole.Files(ctx, j.Integration.Commit, paths...)
 	for _, path := range paths {
 		if template := text.Decode(files[path].Data); len(template) < longestBody/2 {
 			return marked(template), err

@@ -133,7 +133,7 @@ func startingOver(ctx context.Context, j *job.Job, commit git.Hash) string {
 		case !slices.Contains(ours, name):
 		case strings.HasPrefix(ref.Name, "refs/heads/"):
 			for _, w := range worktrees {
-				if w.Branch == name && w.Dir != j.Repo.Dir {
+				if w.Branch == name && w.Dir != j.Repo.Top() {
 					commands = append(commands, "git worktree remove --force "+text.Quote(w.Dir)+" 2>/dev/null") // the run may remove it first
 				}
 			}

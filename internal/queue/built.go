@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"makegood/internal/branch"
@@ -64,7 +65,9 @@ func (q *Queue) matchBuild(ctx context.Context, e *Entry, builds []branch.Flip, 
 }
 
 func unmergedFlips(ctx context.Context, on branch.Integration) ([]branch.Flip, error) {
-	return branch.Flips(ctx, on.Repo, on.Commit, "--branches", "--remotes=origin")
+	flips, err := branch.Flips(ctx, on.Repo, on.Commit, "--branches", "--remotes=origin")
+	ofAnotherProject := func(f branch.Flip) bool { return f.OfDesign() && !filepath.IsLocal(f.Path) }
+	return slices.DeleteFunc(flips, ofAnotherProject), err
 }
 
 func (q *Queue) isBuildOf(ctx context.Context, flip branch.Flip, e *Entry) bool {

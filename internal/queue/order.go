@@ -62,7 +62,7 @@ func (q *Queue) dependencies() (map[*Entry][]*Entry, error) {
 		for _, number := range e.DependsOn {
 			if e.Queued && len(byNumber[number]) == 0 {
 				return nil, fault.Input("correct its `Depends on:` line, or merge that document first",
-					"%s: it depends on TDD %s, which is not on %s", e.DependsAt(), number, q.Branch)
+					"%s: it depends on TDD %s, which is not on %s", e.DependsAt(), number, q.Name())
 			}
 			for _, needed := range byNumber[number] {
 				switch {

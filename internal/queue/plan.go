@@ -51,7 +51,7 @@ func Plan(ctx context.Context, on branch.Integration, here bool, request PlanReq
 	case len(p.jobs) == 0:
 		return nil, append(p.remarks, "nothing to do; REBUILD=1 builds it again"), nil
 	default:
-		p.remarks, err = startFromCheckout(ctx, p.jobs[0], p.remarks)
+		p.remarks, err = startFromCheckout(ctx, on, p.jobs[0], p.remarks)
 	}
 	p.jobs[len(p.jobs)-1].Ship = ships
 	return p.jobs, p.remarks, cmp.Or(err, checkShipping(p.jobs[0], ships))
@@ -86,7 +86,7 @@ func (p *planning) read(ctx context.Context) error {
 		}
 	}
 	for i, file := range files {
-		j, err := planJob(ctx, p.Integration, file, options, p.PlanRequest.Packages)
+		j, err := planJob(ctx, p.Integration, file, options, p.Packages)
 		if err != nil {
 			return err
 		}
@@ -136,7 +136,7 @@ func placed(j *job.Job, on branch.Integration, here bool) *job.Job {
 }
 
 // startFromCheckout builds on the commit that the user has checked out, if the integration branch lacks it. The first remark says so.
-func startFromCheckout(ctx context.Context, j *job.Job, remarks []string) ([]string, error) {
+func startFromCheckout(ctx context.Context, on branch.Integration, j *job.Job, remarks []string) ([]string, error) {
 	head, err := j.Repo.Resolve(ctx, "HEAD")
 	if err != nil || head == "" || j.Mode == job.Here {
 		return remarks, err
@@ -148,10 +148,7 @@ func startFromCheckout(ctx context.Context, j *job.Job, remarks []string) ([]str
 	}
 	name, err := j.Repo.CurrentBranch(ctx)
 	j.From = git.Ref{Branch: cmp.Or(name, head.Short()), Commit: head}
-	remark := fmt.Sprintf("starting from your %s at %s, which is ahead of %s", j.From.Branch, head.Short(), j.Integration.Branch)
-	if name == j.Integration.Branch {
-		remark += " on origin"
-	}
+	remark := fmt.Sprintf("starting from your %s at %s, which is ahead of %s", j.From.Branch, head.Short(), on.Name())
 	return append([]string{remark}, remarks...), err
 }
 
@@ -178,7 +175,7 @@ func passed(ctx context.Context, on branch.Integration, d doc.Document, flips []
 		return built, allTicked, nil
 	}
 	if landed, err := branch.Landed(ctx, on.Repo, on.Commit, d); landed || err != nil {
-		return built, "it has passed, and is on " + on.Branch, err
+		return built, "it has passed, and is on " + on.Name(), err
 	}
 	if at := slices.IndexFunc(flips, func(f branch.Flip) bool { return f.Path == d.Path && f.Document == branch.SnapshotOf(d) }); at >= 0 {
 		return flips[at], "it has passed on " + flips[at].Branch, nil

@@ -136,7 +136,7 @@ func (q *Queue) ask(ctx context.Context, typed string) error {
 			if missing != nil {
 				return q.mistyped(typed, file)
 			}
-			committed.Data, e.Why = theirs, "it is not on "+q.Branch+", so the build will bring it along"
+			committed.Data, e.Why = theirs, "it is not on "+q.Name()+", so the build will bring it along"
 		}
 		e.peek(committed)
 		q.Entries, at = append(q.Entries, e), len(q.Entries)
@@ -144,7 +144,7 @@ func (q *Queue) ask(ctx context.Context, typed string) error {
 	e := q.Entries[at]
 	e.Queued = true
 	if missing == nil && text.Decode(theirs) != text.Decode(e.raw) {
-		e.Why = "your copy differs from the one on " + q.Branch + ", which is the one that is built"
+		e.Why = "your copy differs from the one on " + q.Name() + ", which is the one that is built"
 	}
 	return nil
 }
@@ -158,7 +158,7 @@ func (q *Queue) mistyped(typed, file string) error {
 	if len(known) > 0 {
 		advice = "did you mean " + text.Nearest(file, known) + "? implement-queue lists them all"
 	}
-	return fault.Input(advice, "%s: no such document, here or on %s", typed, q.Branch)
+	return fault.Input(advice, "%s: no such document, here or on %s", typed, q.Name())
 }
 
 var template = text.Pattern(`(?i)^(?:0+[_-])?(?:tdd[_-])?template$`)
@@ -177,7 +177,7 @@ func (q *Queue) decide(e *Entry) (err error) {
 	case e.err != nil:
 		e.Why = e.err.Error()
 	case named && e.Status.Finished() && !q.Rebuild:
-		e.Queued, e.Why = false, fmt.Sprintf("it is already %s on %s; REBUILD=1 builds it again", e.Status, q.Branch)
+		e.Queued, e.Why = false, fmt.Sprintf("it is already %s on %s; REBUILD=1 builds it again", e.Status, q.Name())
 		if e.Status != doc.Implemented {
 			return fault.Input("build the document that replaced it, or add REBUILD=1", "%s is %s", e.Path, e.Status)
 		}
@@ -219,7 +219,7 @@ func (q *Queue) Remarks() (remarks []string) {
 	}
 	if len(remarks) == 0 && !slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Queued }) {
 		remarks = append(remarks, fmt.Sprintf("nothing to build: no document in %s on %s (%s) is draft or ready; "+
-			"push yours there, or name it with TDD=path", doc.Folder, q.Branch, q.Commit.Short()))
+			"push yours there, or name it with TDD=path", doc.Folder, q.Name(), q.Commit.Short()))
 	}
 	return remarks
 }

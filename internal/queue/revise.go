@@ -69,7 +69,7 @@ func asItIsNow(ctx context.Context, on branch.Integration, built branch.Flip) (*
 		if err != nil {
 			return nil, err
 		}
-		return q.job(q.Entries[slices.IndexFunc(q.Entries, func(e *Entry) bool { return e.Queued })]), nil
+		return q.job(q.Entries[slices.IndexFunc(q.Entries, func(e *Entry) bool { return e.Queued })]), q.CheckPushed(ctx)
 	}
 	earlier := record.BuildOf(on.Repo, built.Commit)
 	if earlier == nil {
@@ -95,6 +95,7 @@ func goOnFrom(ctx context.Context, j *job.Job, built branch.Flip, requests []job
 	was := text.Decode(old[0].Data)
 	if earlier := record.BuildOf(j.Repo, built.Commit); earlier != nil {
 		j.Handoff, j.Waivers, j.Authors, j.LastReview = earlier.Handoff, earlier.Waivers, earlier.Authors, earlier.LastReview
+		j.LastVerification, j.Rulings = earlier.LastVerification, earlier.Rulings
 		j.From, was = earlier.From, earlier.Text
 	}
 	if was != "" && was != j.Text {

@@ -18,7 +18,7 @@ import (
 // Table shows the jobs in build order, then every other document with the reason it is left out.
 func (q *Queue) Table(jobs []*job.Job) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s on %s (%s): %d to build, %s\n", doc.Folder, q.Branch, q.Commit.Short(), len(jobs), q.Mode)
+	fmt.Fprintf(&out, "%s on %s (%s): %d to build, %s\n", doc.Folder, q.Name(), q.Commit.Short(), len(jobs), q.Mode)
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for i, j := range jobs {
 		plan := pick.If(j.Revision != nil, "revise", "build")
@@ -40,7 +40,7 @@ func (q *Queue) Table(jobs []*job.Job) string {
 		name := path.Join(doc.Folder, file.Name())
 		known := slices.ContainsFunc(q.Entries, func(e *Entry) bool { return e.Path == name })
 		if doc.Number(file.Name()) != "" && strings.EqualFold(path.Ext(name), ".md") && !known {
-			fmt.Fprintf(table, "-\t%s\t\tleft out: it is not on %s; push it there, or name it with TDD=\n", doc.Slug(name), q.Branch)
+			fmt.Fprintf(table, "-\t%s\t\tleft out: it is not on %s; push it there, or name it with TDD=\n", doc.Slug(name), q.Name())
 		}
 	}
 	_ = table.Flush() // a strings.Builder cannot fail

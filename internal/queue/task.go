@@ -24,7 +24,7 @@ func Task(ctx context.Context, on branch.Integration, here bool, task, route str
 	if err != nil {
 		return nil, nil, err
 	}
-	remarks, err := startFromCheckout(ctx, placed(j, on, here), nil)
+	remarks, err := startFromCheckout(ctx, on, placed(j, on, here), nil)
 	return j, remarks, err
 }
 

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"makegood/internal/fault"
@@ -34,6 +35,7 @@ const (
 	EmptyDiff Outcome = "empty-diff"
 	GaveUp    Outcome = "halted"
 	Asked     Outcome = "asked" // it changed nothing because it needed the user, and so does not count
+	rejected  Outcome = "rejected:"
 )
 
 // All reworks of a design document share one budget, kept under this key.
@@ -53,6 +55,14 @@ func (e *Entry) SetSpent(attempts int) {
 	e.Attempts[e.budget()] = attempts
 }
 
+// SavedRework is the last attempt's commit, if that was taken off the branch only for its scope.
+func (e *Entry) SavedRework() git.Hash {
+	if n := len(e.Reworks); n > 0 && strings.HasPrefix(string(e.Reworks[n-1].Outcome), string(rejected)) {
+		return e.Reworks[n-1].Head
+	}
+	return ""
+}
+
 // openAttempt charges the attempt before it is made.
 func (r *Run) openAttempt(e *Entry, j *job.Job) error {
 	j.Fixing = true
@@ -63,7 +73,7 @@ func (r *Run) openAttempt(e *Entry, j *job.Job) error {
 	if len(findings) == 0 {
 		return fault.Input("run-state decide says what comes next", "%s has no finding to rework", e.Slug)
 	}
-	e.Attempt = &job.Attempt{Number: len(e.Reworks) + 1, From: e.Head, Findings: findings}
+	e.Attempt = &job.Attempt{Number: len(e.Reworks) + 1, From: e.Head, Findings: findings, Saved: e.SavedRework()}
 	e.Reworks = append(e.Reworks, Rework{
 		Attempt: e.Attempt.Number, Gate: string(findings[0].Source), Finding: findings[0].Summary,
 		Blockers: blockers(j), StartedAt: time.Now().Unix(),
@@ -105,7 +115,7 @@ func (e *Entry) foldAttempt(j *job.Job, stage job.Stage) {
 	case stage == j.Stage:
 		e.noteWork(j, verdict)
 	case verdict.Kind == job.Gate && verdict.Status == job.Fail:
-		e.endAttempt(j, Outcome("rejected:"+verdict.Cause))
+		e.endAttempt(j, rejected+Outcome(verdict.Cause))
 		e.Rejected = true
 		if len(verdict.Undeclared) == 0 { // one that was merely too large is not held against the budget
 			e.SetSpent(e.Spent() - 1)

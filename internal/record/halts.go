@@ -48,6 +48,8 @@ func causeOf(e *Entry, verdict job.Verdict) job.Cause {
 	return job.GateUnobservable
 }
 
+var budgetSettings = map[job.Budget]string{job.Reworks: "rework-max", job.Repairs: "repairs", job.Rounds: "rounds"}
+
 // advice is what to do about a halt, and then what to type.
 func (r *Run) advice(e *Entry, verdict job.Verdict) []string {
 	policy := PolicyOf(verdict.Cause)
@@ -76,6 +78,9 @@ func (r *Run) advice(e *Entry, verdict job.Verdict) []string {
 		steps = []string{first, r.Command("implement")}
 	case cause == job.VerifyUnobservable:
 		steps = []string{first, resume, "if only this machine was at fault, give RECOVER=1 in place of RESUME=1"}
+	case cause == job.BudgetExhausted:
+		raise := "if you raise " + budgetSettings[e.Budget] + ", give RESUME=1 in place of RECOVER=1"
+		steps = []string{first, r.GoOn("implement RECOVER=1"), raise}
 	case policy.Way == RecoverOnly:
 		steps = []string{first, r.GoOn("implement RECOVER=1")}
 	}

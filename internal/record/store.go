@@ -134,6 +134,10 @@ func (e *Entry) foldGate(stage job.Stage, verdict *job.Verdict) {
 	if verdict.Scores != nil {
 		e.Scores = append(e.Scores, *verdict.Scores)
 	}
+	e.Rulings.Take(verdict.Rulings)
+	if verdict.Observed != "" {
+		e.LastVerification = verdict
+	}
 	if verdict.Subject != "" && verdict.Cause == "" {
 		e.LastReview, e.Fixed = verdict, nil
 	}

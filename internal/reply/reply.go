@@ -127,7 +127,8 @@ func blocks(reply, name string, unfinished bool) (found [][]string) {
 
 var failure = text.Pattern(`(?i)\b(?:could ?n.?o?t|can.?n?o?t|unable|not able|(?:did|would|does|wo|will|was) ?n.?o?t ` +
 	`(?:able|start|run|build|compile|launch|work|get)|fail(?:s|ed|ure)?|crash\w*|timed? ?out|missing|` +
-	`not (?:installed|available|found|running|reachable)|un(?:available|reachable)|denied|no (?:access|network|permission|credentials?|way to)|lacks?)\b`)
+	`not (?:installed|available|found|running|reachable)|un(?:available|reachable)|denied|` +
+	`no (?:access|network|permission|credentials?|way to)|lacks?)\b`)
 
 // SpeaksOfFailure reports whether a reason says that something could not be done, rather than that nothing needed doing.
 func SpeaksOfFailure(reason string) bool { return failure().MatchString(reason) }

@@ -26,7 +26,8 @@ func TestOnlyTheLastLineIsAVerdict(t *testing.T) {
 		key, mark := keys.Draw(t, "key"), marks.Draw(t, "mark")
 		word := rapid.SampledFrom(words[key]).Draw(t, "word")
 		reason := rapid.SampledFrom([]string{"", "it said PASS", "not OK, BLOCKED"}).Draw(t, "reason")
-		form := rapid.SampledFrom([]string{"%[1]s%[2]s: %[3]s%[1]s %[4]s", "%[1]s%[2]s:%[1]s %[3]s %[4]s", "%[2]s: %[1]s%[3]s%[1]s — %[4]s"}).Draw(t, "form")
+		forms := []string{"%[1]s%[2]s: %[3]s%[1]s %[4]s", "%[1]s%[2]s:%[1]s %[3]s %[4]s", "%[2]s: %[1]s%[3]s%[1]s — %[4]s"}
+		form := rapid.SampledFrom(forms).Draw(t, "form")
 		said := noise.Draw(t, "noise") + fmt.Sprintf(form, mark, key, word, reason) + "\r\n\n"
 		if got, why := Verdict(said, key); got != word || why != reason {
 			t.Fatalf("got %q because %q", got, why)
@@ -68,7 +69,8 @@ func TestAMajorFindingIsNeverLost(t *testing.T) {
 		file := rapid.StringMatching(`_?[a-z]{1,5}( [a-z]{1,3})?/[a-z_]{1,8}\.go`).Draw(t, "file")
 		ending := rapid.SampledFrom([]string{"", "FINDING_END\n", "FINDING_BEGIN\nseverity: nit\n"}).Draw(t, "ending")
 		said := noise.Draw(t, "noise") + "FINDING_BEGIN\n" + severity + "region: " + file + ":3-9\nsummary: the one\nevidence: x\n" + ending
-		if !slices.ContainsFunc(Findings(said), func(f job.Finding) bool { return f.Summary == "the one" && f.Severity.Halts() && f.Lines == 7 }) {
+		isTheOne := func(f job.Finding) bool { return f.Summary == "the one" && f.Severity.Halts() && f.Lines == 7 }
+		if !slices.ContainsFunc(Findings(said), isTheOne) {
 			t.Fatalf("got %+v", Findings(said))
 		}
 		if reviewed := Reviewed(said); !reviewed(file) || reviewed(file+"x") {
@@ -90,7 +92,8 @@ func TestAnyTextGivesSoundFindings(t *testing.T) {
 
 func TestTheLastWholeCoverageMapCounts(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		row := fmt.Sprintf("- COVERAGE: %[1]sFR-1%[1]s%[2]s %[1]sPinned%[1]s a_test.go:3", marks.Draw(t, "mark"), rapid.SampledFrom([]string{"", ":"}).Draw(t, "colon"))
+		colon := rapid.SampledFrom([]string{"", ":"}).Draw(t, "colon")
+		row := fmt.Sprintf("- COVERAGE: %[1]sFR-1%[1]s%[2]s %[1]sPinned%[1]s a_test.go:3", marks.Draw(t, "mark"), colon)
 		said := noise.Draw(t, "noise") + "COVERAGE_MAP_BEGIN\n" + row + "\nCOVERAGE_MAP_END\nCOVERAGE_MAP_BEGIN\nCOVERAGE: FR-2 pinned cut short"
 		if got := Coverage(said); !slices.Equal(got, []job.Coverage{{Requirement: "FR-1", Status: job.Pinned, Evidence: "a_test.go:3"}}) {
 			t.Fatalf("got %+v", got)

@@ -12,9 +12,11 @@ import (
 var (
 	anyReport = rapid.Custom(func(t *rapid.T) Report {
 		words := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"\n{", "```", `{"status": "failed"}`}))
-		return Report{Status: rapid.SampledFrom(reportStatuses).Draw(t, "status"), Summary: words.Draw(t, "summary"), TestChange: words.Draw(t, "why")}
+		status := rapid.SampledFrom(reportStatuses).Draw(t, "status")
+		return Report{Status: status, Summary: words.Draw(t, "summary"), TestChange: words.Draw(t, "why")}
 	})
-	anyPreamble = rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`{"status": "complete"}`, "{\n{", "func f()\n{\n}", "```json\n{}\n```"}))
+	anyPreamble = rapid.OneOf(rapid.String(),
+		rapid.SampledFrom([]string{`{"status": "complete"}`, "{\n{", "func f()\n{\n}", "```json\n{}\n```"}))
 )
 
 func encode(t *rapid.T, report Report) string {
@@ -50,7 +52,8 @@ func TestAReportThatIsQuotedOrCutShortIsNone(t *testing.T) {
 
 func TestOnlyAKnownStatusIsRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		status := ReportStatus(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "incomplete", "complete | failed", "terminated"})).Draw(t, "status"))
+		nearMisses := rapid.SampledFrom([]string{"", "incomplete", "complete | failed", "terminated"})
+		status := ReportStatus(rapid.OneOf(rapid.String(), nearMisses).Draw(t, "status"))
 		if _, err := ReadReport(encode(t, Report{Status: status})); (err == nil) != slices.Contains(reportStatuses, status) {
 			t.Fatalf("status %q: %v", status, err)
 		}

@@ -86,7 +86,7 @@ func (r *Report) findCheckouts(ctx context.Context) {
 	r.elsewhere = map[string]string{}
 	all, _ := r.Repo.Worktrees(ctx) // none for a record from another machine
 	for _, checkout := range all {
-		if checkout.Dir != r.Repo.Dir {
+		if checkout.Dir != r.Repo.Top() {
 			r.elsewhere[checkout.Branch] = checkout.Dir
 		}
 	}

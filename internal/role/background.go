@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	prdPath   = "docs/PRD.md"
 	adrFolder = "docs/adr"
 	// Past this, an agent reads what it needs for less than it costs to send it all.
 	longestQuote = 32 << 10
@@ -23,7 +22,7 @@ func (t *Turn) CitedRequirements() (string, error) {
 	if len(t.PRDRefs) == 0 {
 		return "", nil
 	}
-	files, err := t.Repo.Files(t.ctx, t.Trusted(), prdPath, strings.ToLower(prdPath))
+	files, err := t.Repo.Files(t.ctx, t.Trusted(), doc.PRDPaths...)
 	for name, prd := range files {
 		excerpts, _ := doc.Excerpts(name, prd.Data, t.PRDRefs) // the builder can still open it
 		return "From " + name + ":\n\n" + text.Clip(strings.Join(excerpts, "\n\n"), longestQuote), err

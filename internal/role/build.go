@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"makegood/internal/branch"
 	"makegood/internal/doc"
+	"makegood/internal/gate/scope"
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/reply"
@@ -93,6 +95,23 @@ func noFinding(t *Turn) (job.Verdict, error) {
 		return job.Say(job.Skip, "no finding is open"), nil
 	}
 	return job.Verdict{}, nil
+}
+
+// savedRework pays nobody if the attempt that was taken off for its scope fits the settings and the document as they are now.
+func savedRework(t *Turn) (job.Verdict, error) {
+	if t.Attempt == nil || t.Attempt.Saved == "" || t.Unmerged {
+		return noFinding(t)
+	}
+	restored, err := branch.Restore(t.ctx, t.Job, t.checkouts.Settings, func(head git.Hash) (bool, error) {
+		tried := *t.Job
+		tried.Head = head
+		verdict, err := scope.JudgeRework(t.ctx, &tried, t.checkouts.Settings)
+		return verdict.Status == job.Pass, err
+	})
+	if !restored {
+		return job.Verdict{}, err
+	}
+	return job.Say(job.Pass, "the rework that was set aside now fits, and is back on the branch"), nil
 }
 
 // KeepsHistory reports whether others have the branch's commits already: the next job, or the people who read the first build.

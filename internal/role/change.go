@@ -3,6 +3,7 @@ package role
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -10,14 +11,18 @@ import (
 	"makegood/internal/agent"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
 // Change is the job's range, as a reviewer is shown it.
 type Change struct {
 	Files   []git.Change
-	Patch   string // "" if it is too long to show
+	Patch   string // without generated files; "" if it is too long to show
 	subject string // names the design, the diff and the exceptions, so that one review is not paid for twice
+
+	generated map[string]bool
+	TooLong   bool
 }
 
 // Merging the base in moves a diff about without changing it. A binary file has only its index line to go by.
@@ -40,40 +45,42 @@ func (t *Turn) Change() (*Change, error) {
 		why.WriteString(e.Why)
 	}
 	change.subject = text.Digest(t.Design(), why.String(), patchPosition().ReplaceAllString(change.Patch, "$1"))
+	if err := t.leaveOutGenerated(change); err != nil {
+		return nil, err
+	}
 	if len(change.Patch) > longestQuote {
-		change.Patch = ""
+		change.Patch, change.TooLong = "", true
 	}
 	t.change = change
 	return change, nil
 }
 
-// List names each file, with its number of changed lines.
+// List names each file that somebody wrote, with its number of changed lines.
 func (c *Change) List() string {
 	var list strings.Builder
 	for _, file := range c.Files {
-		fmt.Fprintf(&list, "%s (%s)\n", file.Path, text.Count(file.Lines, "line"))
+		if !c.generated[file.Path] {
+			fmt.Fprintf(&list, "%s (%s)\n", file.Path, text.Count(file.Lines, "line"))
+		}
 	}
-	return cmp.Or(list.String(), "(no file changed)")
-}
-
-// ExceptionList numbers what the reviewer is to rule on.
-func (t *Turn) ExceptionList() string {
-	var list strings.Builder
-	for i, e := range t.Exceptions() {
-		fmt.Fprintf(&list, "%d. %s in %s: %s\n%s\n", i+1, e.Kind, e.Commit.Short(), e.Why, e.Diff)
-	}
-	return list.String()
+	return cmp.Or(list.String(), pick.If(len(c.Files) == 0, "(no file changed)", "(only generated files changed)"))
 }
 
 // Verdict is that of a gate on the head, or nil.
 func (t *Turn) Verdict(gate job.Stage) *job.Verdict { return t.Verdicts[gate] }
 
-// Strays says where the change left its declared files and sizes.
-func (t *Turn) Strays() (sentences []string) {
-	for _, gate := range t.Gates() {
-		sentences = append(sentences, t.Verdicts[gate].Describe()...)
+// Strays says where what was written by hand left the declared files and sizes.
+func (t *Turn) Strays() (sentences []string, err error) {
+	change, err := t.Change()
+	if err != nil {
+		return nil, err
 	}
-	return sentences
+	for _, gate := range t.Gates() {
+		strays := t.Verdicts[gate].Strays
+		strays.Undeclared = slices.DeleteFunc(slices.Clone(strays.Undeclared), func(file string) bool { return change.generated[file] })
+		sentences = append(sentences, strays.Describe()...)
+	}
+	return sentences, nil
 }
 
 // StepsToJudge lists the steps that the job is narrowed to.

@@ -65,6 +65,7 @@ func (t *Turn) doubtCitation(evidence string) (string, error) {
 		return "pinned-without-citation", nil
 	}
 	file, name := match[1], match[2]+match[3]+match[4]
+	file = strings.TrimPrefix(file, t.Repo.Prefix+"/") // as the diff names it
 	if !slices.ContainsFunc(t.change.Files, func(c git.Change) bool { return c.Path == file && c.New.IsRegular() }) {
 		return "pinned-citation-not-in-diff", nil
 	}

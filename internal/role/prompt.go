@@ -8,6 +8,8 @@ import (
 	"sync"
 	"text/template"
 
+	textdiff "github.com/aymanbagabas/go-udiff"
+
 	"makegood/internal/doc"
 	"makegood/internal/job"
 	"makegood/internal/pick"
@@ -46,12 +48,42 @@ func (t *Turn) prompt() (string, error) {
 	if begun || t.Role.Kind == job.Write && t.agent != nil && t.agent.Replaced {
 		prompt.WriteString("\nAn earlier session began this work. " + t.position() + "\n")
 	}
+	if err == nil && t.InGit && t.Revision == nil && (begun || t.Attempt != nil && t.Role.Kind == job.Write) {
+		err = t.tellOfNewText(&prompt)
+	}
 	return prompt.String(), err
+}
+
+// tellOfNewText shows how the document differs from the one that the first commit was made for.
+func (t *Turn) tellOfNewText(prompt *strings.Builder) error {
+	commits, err := t.Repo.Log(t.ctx, t.Base, t.Head)
+	if err != nil || len(commits) == 0 || len(commits[0].Parents) == 0 || commits[0].Parents[0] == t.Base {
+		return err
+	}
+	first, err := t.Repo.File(t.ctx, commits[0].Parents[0], t.Path)
+	if was := text.Decode(first.Data); was != "" && was != t.Text {
+		prompt.WriteString("\nThe document has changed since this work began. What is already built must agree with it as it is now.\n\n")
+		prompt.WriteString(text.Fence("diff", textdiff.Unified("as it was", "as it is now", was, t.Text)) + "\n")
+	}
+	return err
+}
+
+// SignsOff reports whether the user wants a Signed-off-by line on every commit.
+func (t *Turn) SignsOff() (bool, error) {
+	if t.checkouts.SignOff {
+		return true, nil
+	}
+	return t.Repo.SignsOff(t.ctx)
 }
 
 // Checks is the project's, one command to a line.
 func (t *Turn) Checks() string {
 	return strings.Join(t.checkouts.Plainly(t.PackageScope, project.Checks...), "\n")
+}
+
+// Formats reports whether a check looks at how code is laid out.
+func (t *Turn) Formats() bool {
+	return len(t.checkouts.Plainly(t.PackageScope, project.Format, project.Lint)) > 0
 }
 
 // StepList gives every step by its opening words.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"makegood/internal/job"
@@ -12,9 +11,15 @@ import (
 	"makegood/internal/text"
 )
 
-func noStep(t *Turn) (job.Verdict, error) {
+// nothingToReviewEarly leaves steps that are the whole document to the final review, which would see the same diff.
+func nothingToReviewEarly(t *Turn) (job.Verdict, error) {
 	if t.Step == nil {
 		return job.Say(job.Skip, "no step is waiting"), nil
+	}
+	whole := t.Step.First == 1 && t.Step.Last == len(t.Steps)
+	objected := slices.ContainsFunc(t.SentBackFor(), func(f job.Finding) bool { return f.Source == t.Role.Name })
+	if whole && !objected && t.Run != "" {
+		return job.Say(job.Skip, "it is the whole change, which the final review judges"), nil
 	}
 	return job.Verdict{}, nil
 }
@@ -34,12 +39,7 @@ func readReview(t *Turn) (job.Verdict, error) {
 	if !t.InGit { // there is no design to send it back to
 		verdict.Cause = ""
 	}
-	var open []string
-	for i, ruling := range rulings {
-		if ruling.Decision == reply.Unclear {
-			open = append(open, strconv.Itoa(i+1))
-		}
-	}
+	open := t.noteRulings(&verdict, rulings)
 	if verdict.Status == job.Fail || len(open) == 0 {
 		return verdict, nil
 	}
@@ -99,7 +99,7 @@ func alreadyReviewed(t *Turn) (job.Verdict, error) {
 		return job.Verdict{}, nil
 	}
 	kept := last.Copy()
-	kept.Spend = job.Spend{}
+	kept.Spend, kept.Rulings = job.Spend{}, nil
 	kept.Notes = append(slices.Clip(kept.Notes), "the diff is unchanged, so the review of "+last.Head.Short()+" stands")
 	return kept, nil
 }
@@ -113,7 +113,7 @@ func readWholeReview(t *Turn) (job.Verdict, error) {
 	reviewed := reply.Reviewed(t.all)
 	var skipped []string
 	for _, file := range t.change.Files {
-		if !reviewed(file.Path) {
+		if !reviewed(file.Path) && !reviewed(t.Repo.FromTop(file.Path)) && !t.change.generated[file.Path] {
 			skipped = append(skipped, file.Path)
 		}
 	}
@@ -147,6 +147,8 @@ func nothingToRuleOn(t *Turn) (job.Verdict, error) {
 	switch subject, last := t.exceptionsSubject(), t.LastReview; {
 	case subject == "":
 		return job.Verdict{Status: job.Skip, Reason: "there is no exception to rule on", Routine: true}, nil
+	case t.ExceptionList() == "" && (last == nil || len(last.Rulings) == 0):
+		return job.Say(job.Pass, "every exception was accepted with its step"), nil
 	case last != nil && last.Subject == subject && last.Status.OK():
 		return job.Say(job.Pass, "these exceptions were accepted at %s", last.Head.Short()), nil
 	}

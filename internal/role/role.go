@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"makegood/internal/agent"
+	"makegood/internal/branch"
 	"makegood/internal/checkout"
 	"makegood/internal/config"
 	"makegood/internal/disk"
@@ -166,7 +167,7 @@ func (p Player) converse(t *Turn) (verdict job.Verdict, err error) {
 // workplace is the job's worktree for a role that writes, and for any other a checkout of its own.
 func (t *Turn) workplace() (dir string, release func(), err error) {
 	if t.Role.Access >= agent.Edits {
-		return t.Worktree, func() {}, nil
+		return t.Repo.At(t.Worktree).Dir, func() {}, nil
 	}
 	at, err := t.checkouts.Take(t.ctx, pick.If(t.Role.Access == agent.Runs, checkout.ForVerifier, checkout.ForReview), t.Head)
 	if err != nil {
@@ -182,10 +183,13 @@ func (t *Turn) noteAuthor() {
 	}
 }
 
-// Check finds, at no cost, what would stop every agent, and says which credential they will use.
+// Check finds, at no cost, what would stop every agent or the delivery of their work, and says which credential they will use.
 func (p Player) Check(ctx context.Context, j *job.Job, settings *config.Settings) error {
 	programs, err := agent.Programs(settings)
-	if err := cmp.Or(err, j.Repo.CheckIdentity(ctx)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := branch.CheckReady(ctx, j, settings); err != nil {
 		return err
 	}
 	notice := settings.Builder() + " builds and " + settings.Reviewer() + " reviews"

@@ -25,10 +25,10 @@ var Table = []Role{
 	{Name: "draft", Kind: job.Think, Model: planner, Read: readDraft},
 	{Name: "build", Kind: job.Write, Access: agent.Writes, Model: builder, Steps: true, Operator: true, Skip: alreadyBuilt,
 		Read: readBuild},
-	{Name: "step-review", Kind: job.Gate, Model: reviewer, Skip: noStep, Read: readReview},
-	{Name: "verify", Kind: job.Gate, Access: agent.Runs, Model: verifier, Alone: true, Skip: turnedOff, Read: readVerification},
+	{Name: "step-review", Kind: job.Gate, Model: reviewer, Skip: nothingToReviewEarly, Read: readReview},
+	{Name: "verify", Kind: job.Gate, Access: agent.Runs, Model: verifier, Alone: true, Skip: needsNoVerifier, Read: readVerification},
 	{Name: "review", Kind: job.Gate, Model: reviewer, Skip: alreadyReviewed, Read: readWholeReview},
-	{Name: "rework", Kind: job.Write, Access: agent.Writes, Model: reworker, Operator: true, Skip: noFinding, Read: readRework},
+	{Name: "rework", Kind: job.Write, Access: agent.Writes, Model: reworker, Operator: true, Skip: savedRework, Read: readRework},
 	{Name: "test-review", Kind: job.Gate, Model: reviewer, Skip: nothingToRuleOn, Read: readRulings},
 
 	// Plans.

@@ -75,7 +75,8 @@ func (t *Turn) untested(files []string) ([]string, error) {
 	}), cmp.Or(err1, err2)
 }
 
-var definition = text.Pattern(`(?m)\b(?:func(?: \([^)]*\))?|def|function|fn|class) +(\w+)|^(\w+)\(\) *\{|\b(\w+) *= *(?:async *)?\(.*\) *=>`)
+var definition = text.Pattern(`(?m)\b(?:func(?: \([^)]*\))?|def|function|fn|class) +(\w+)|^(\w+)\(\) *\{|` +
+	`\b(\w+) *= *(?:async *)?\(.*\) *=>`)
 
 // reaches reports whether each new function is named by the test, or by other code of its own file.
 func reaches(test, before, now []byte) bool {

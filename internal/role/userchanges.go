@@ -74,10 +74,10 @@ func release(j *job.Job, free func(file string) bool) {
 func snapshot(j *job.Job, copies string) (map[string]string, error) {
 	digests := map[string]string{}
 	for _, file := range j.UserChanges {
-		content, unread := os.ReadFile(filepath.Join(j.Worktree, file)) // it may be deleted, or a folder
+		content, unread := os.ReadFile(filepath.Join(j.Repo.At(j.Worktree).Dir, file)) // it may be deleted, or a folder
 		digests[file] = text.Digest(string(content))
 		if unread == nil && copies != "" && j.Mode == job.Here && len(content) <= largestCopy {
-			if err := disk.Write(filepath.Join(copies, file), content); err != nil {
+			if err := disk.Write(filepath.Join(copies, j.Repo.FromTop(file)), content); err != nil {
 				return nil, err
 			}
 		}

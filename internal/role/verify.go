@@ -2,9 +2,12 @@ package role
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
+	"makegood/internal/config"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/project"
@@ -12,11 +15,33 @@ import (
 	"makegood/internal/text"
 )
 
-func turnedOff(t *Turn) (job.Verdict, error) {
+func needsNoVerifier(t *Turn) (job.Verdict, error) {
 	if !t.checkouts.RequireVerify {
 		return job.Say(job.Skip, "turned off by %s", t.checkouts.Source("require-runtime-verify")), nil
 	}
-	return job.Verdict{}, nil
+	last := t.LastVerification
+	if last == nil || !last.Status.OK() || last.Observed != text.Digest(t.Text) || !t.onlyDocsChangedSince(last.Head) {
+		return job.Verdict{}, nil
+	}
+	kept := last.Copy()
+	kept.Spend = job.Spend{}
+	kept.Notes = []string{"only docs have changed since " + last.Head.Short() + ", so what was seen there stands"}
+	return kept, nil
+}
+
+// onlyDocsChangedSince is false where the docs are what is to be verified: the plan names them, or they are all that was built.
+func (t *Turn) onlyDocsChangedSince(verified git.Hash) bool {
+	since, gone := t.Repo.Diff(t.ctx, verified, t.Head)
+	built, err := t.Repo.Diff(t.ctx, t.Base, t.Head)
+	if gone != nil || err != nil {
+		return false
+	}
+	isProduct := func(file string) bool {
+		named := strings.Contains(t.Verification, strings.TrimSuffix(path.Base(file), ".md"))
+		return file != "" && file != config.FileName && (named || !project.IsManual(t.checkouts.Files, file))
+	}
+	changesProduct := func(c git.Change) bool { return isProduct(c.Path) || isProduct(c.From) }
+	return !slices.ContainsFunc(since, changesProduct) && slices.ContainsFunc(built, changesProduct)
 }
 
 func readVerification(t *Turn) (job.Verdict, error) {
@@ -54,6 +79,7 @@ func (t *Turn) observation(word reply.Word, reason string) job.Verdict {
 	verdict := job.Say(job.Status(word), "%s", cmp.Or(reason, pick.If(word == reply.Pass, "every observation held", "no reason given")))
 	report := text.Clip(t.agent.Secrets.HideText(text.Plain(strings.TrimSpace(t.all))), 6000)
 	verdict.Evidence = []job.Evidence{{Claim: "the verifier saw what the plan expects", Holds: word == reply.Pass, Output: report}}
+	verdict.Observed = text.Digest(t.Text)
 	if word == reply.Blocked {
 		verdict.Cause = job.VerifyUnobservable
 	}

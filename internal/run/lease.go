@@ -80,7 +80,7 @@ func Stop(ctx context.Context, repo git.Repo, name string) (*record.Run, error) 
 
 // sharesWork reports whether two runs would get in each other's way. Tickets are read off one board, so their runs take turns.
 func sharesWork(a, b *record.Run) bool {
-	sameCheckout := a.Mode == job.Here && b.Mode == job.Here && a.Repo.Dir == b.Repo.Dir
+	sameCheckout := a.Mode == job.Here && b.Mode == job.Here && a.Repo.Top() == b.Repo.Top()
 	sameJob := a.Recipe == b.Recipe && slices.ContainsFunc(a.Slugs, func(slug string) bool { return slices.Contains(b.Slugs, slug) })
 	return sameCheckout || sameJob || a.InLabels && b.InLabels
 }

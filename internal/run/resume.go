@@ -34,7 +34,7 @@ func Resume(ctx context.Context, r *record.Run, how Launch, recovering bool) (re
 	if err != nil {
 		return nil, false, err
 	}
-	s := resumption{r, on, recovering}
+	s := resumption{r, on, recovering, how.Overrides.File}
 	var resumed []*record.Entry
 	held := map[string]bool{}
 	for _, e := range entries {
@@ -68,11 +68,15 @@ func Resume(ctx context.Context, r *record.Run, how Launch, recovering bool) (re
 
 type resumption struct {
 	*record.Run
-	on         branch.Integration
-	recovering bool
+	on           branch.Integration
+	recovering   bool
+	settingsFile string
 }
 
 func (s resumption) refusal(ctx context.Context, e *record.Entry) (string, error) {
+	if unheeded := s.unheededSettings(ctx, e); unheeded != "" || s.allowsMore(e) {
+		return unheeded, nil
+	}
 	recoverIt := s.GoOn("implement RECOVER=1")
 	if record.PolicyOf(e.Cause).Way == record.RecoverOnly && !s.recovering {
 		return fmt.Sprintf("%s: %s is not retried unless you say that it was an artifact: %s", e.Cause, e.Slug, recoverIt), nil
@@ -92,10 +96,10 @@ func (s resumption) refusal(ctx context.Context, e *record.Entry) (string, error
 	case err != nil:
 		return "", err
 	case e.Cause == job.Structural && now.Text == built.Text:
-		return fmt.Sprintf("resume-blocked-tdd-unrevised: %s on %s is as it was; revise it and merge that first", e.Path, s.on.Branch), nil
+		return fmt.Sprintf("resume-blocked-tdd-unrevised: %s on %s is as it was; revise it and merge that first", e.Path, s.on.Name()), nil
 	case e.Cause == job.VerifyUnobservable && now.Verification == built.Verification:
 		return fmt.Sprintf("resume-blocked-verify-plan-unrevised: the verification plan of %s on %s is as it was; "+
-			"revise it and merge that, or look again with %s", e.Path, s.on.Branch, recoverIt), nil
+			"revise it and merge that, or look again with %s", e.Path, s.on.Name(), recoverIt), nil
 	}
 	return "", nil
 }
@@ -171,6 +175,9 @@ func (s resumption) bringUpToDate(ctx context.Context, e *record.Entry, j *job.J
 		if info, err := file.Info(); err == nil && info.Size() == 0 { // emptied by a power cut, or the mark that all had passed
 			stale = append(stale, filepath.Join(s.GatesDir(e), file.Name()))
 		}
+	}
+	if e.Cause == job.Structural && e.SavedRework() != "" { // it is about to be put back, or made again for a new design
+		e.SetSpent(max(e.Spent()-1, 0))
 	}
 	if s.recovering || e.Cause == job.RedBase {
 		stale = append(stale, checkout.CacheOf(s.Dir))

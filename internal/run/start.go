@@ -70,11 +70,11 @@ func newFolder(ctx context.Context, repo git.Repo) (string, error) {
 	}
 	for at := time.Now(); ; at = at.Add(time.Second) {
 		name := at.Format(branch.StampFormat)
-		taken, err := repo.Refs(ctx, "refs/heads/build/"+name, "refs/remotes/origin/build/"+name)
+		taken, err := branch.RunIsNamed(ctx, repo, name)
 		if err != nil {
 			return "", err
 		}
-		if dir := record.DirOf(repo, name); len(taken) == 0 && !disk.Exists(dir) {
+		if dir := record.DirOf(repo, name); !taken && !disk.Exists(dir) {
 			return dir, os.Mkdir(dir, 0o755)
 		}
 	}

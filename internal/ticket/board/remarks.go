@@ -46,6 +46,9 @@ func (p posting) remark(f job.Finding, name string) github.Remark {
 	if match := firstLine().FindStringSubmatch(f.Region[len(r.Path):]); match != nil {
 		r.Line, _ = strconv.Atoi(match[1]) // they are digits
 	}
+	if p.Repo.Prefix != "" && r.Path != "" { // a reviewer may name a file as the project does, or as the diff does
+		r.Path = p.Repo.FromTop(strings.TrimPrefix(r.Path, p.Repo.Prefix+"/"))
+	}
 	return r
 }
 
