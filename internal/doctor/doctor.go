@@ -169,7 +169,7 @@ func gh(ctx context.Context) Check {
 		return Check{"gh", Notice, "gh is not installed, so branches stay on this machine", "install the GitHub CLI for pull requests"}
 	}
 	if _, err := ask(ctx, "gh", "auth", "token"); err != nil {
-		return Check{"gh", Notice, "gh is not signed in, so publishing would fail", "gh auth login"}
+		return Check{"gh", Notice, "gh is not signed in, so publishing to GitHub would fail", "gh auth login"}
 	}
 	return Check{Name: "gh", Level: Fine, Detail: said}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"makegood/internal/doc"
 	"makegood/internal/git"
@@ -130,7 +131,15 @@ func (j *Job) Halting() (findings []Finding) {
 // Exceptions lists what the job's gates left for a reviewer to rule on.
 func (j *Job) Exceptions() (all []Exception) {
 	for _, stage := range j.Stages() {
-		all = append(all, j.Verdicts[stage].Exceptions...)
+		for _, e := range j.Verdicts[stage].Exceptions {
+			// Several gates meet the same declaration, and each shows what it saw of it.
+			at := slices.IndexFunc(all, func(seen Exception) bool { return seen.Kind == e.Kind && seen.Commit == e.Commit && seen.Why == e.Why })
+			if at < 0 {
+				all = append(all, e)
+			} else if !strings.Contains(all[at].Diff, e.Diff) {
+				all[at].Diff += "\n" + e.Diff
+			}
+		}
 	}
 	return all
 }

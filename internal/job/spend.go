@@ -31,7 +31,7 @@ func (s Spend) Dollars() string {
 	case !s.Unpriced:
 		return fmt.Sprintf("$%.2f", s.USD)
 	case s.USD == 0:
-		return "$?"
+		return "unpriced"
 	}
 	return fmt.Sprintf("$%.2f+?", s.USD)
 }

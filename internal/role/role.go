@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"makegood/internal/agent"
 	"makegood/internal/branch"
@@ -109,7 +110,7 @@ func (p Player) playParts(t *Turn) (job.Verdict, error) {
 	if err != nil {
 		return job.Verdict{}, err
 	}
-	all := job.Say(job.Pass, "tests for %s", text.List(slices.Concat(parts...)))
+	all := job.Verdict{Status: job.Pass}
 	for _, t.Part = range parts {
 		var one job.Verdict
 		note := filepath.Join(t.Dir(), "sessions", "tested-"+text.Digest(t.Part...))
@@ -124,6 +125,7 @@ func (p Player) playParts(t *Turn) (job.Verdict, error) {
 				return all, err
 			}
 		}
+		all.Reason = strings.TrimSpace(all.Reason + " " + one.Reason)
 		all.Friction = append(all.Friction, one.Friction...)
 		all.Exceptions = append(all.Exceptions, one.Exceptions...)
 	}

@@ -56,7 +56,7 @@ func decide(j *job.Job, strays job.Strays, secret, protected []string, advisory 
 		return job.Say(job.Fail, "the change edits the protected file %s", text.List(protected)).
 			Then("Put it back with `git checkout %s -- <file>` and commit", j.Base.Short())
 	case len(j.Touched)+len(j.Expected) == 0:
-		return job.Say(job.Skip, "no files are declared; no protected or secret file was touched")
+		return job.Verdict{Status: job.Skip, Reason: "no files are declared; no protected or secret file was touched", Routine: true}
 	case strayed && !advisory:
 		return job.Say(job.Fail, "%s", summary).Then("Undo what strays, or declare it in the document on the base")
 	case summary != "":

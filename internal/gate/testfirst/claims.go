@@ -188,6 +188,9 @@ func (p *prover) testsNeedTheCode(ctx context.Context) error {
 	unneeded := job.Say(job.Fail, "the tests pass on the base's source too, so none of them needs the change").
 		Then("Add a test that fails without the change, and see that it is not skipped in a fresh checkout. " + orSayWhy)
 	switch {
+	case err == nil && !seen.Holds && p.anyOrder && p.waived():
+		p.leaveToReviewer()
+		return nil
 	case err == nil && !seen.Holds && len(p.mended()) > 0:
 		return p.unlessItMends(ctx, unneeded)
 	case err == nil && !seen.Holds && p.unlessOldTestsHoldIt(unneeded) == nil:

@@ -25,6 +25,8 @@ func (p *prover) thereIsSomethingToProve(ctx context.Context) error {
 	case p.anyOrder && !p.waived() && len(p.newTests(nil, p.head)) == 0:
 		return p.unlessItMends(ctx, job.Say(job.Fail, "%s changed, but no test did", names(source)).
 			Then("Add a test that fails without the change. "+orSayWhy))
+	case p.anyOrder && p.needsProof() && len(p.newTests(nil, p.head)) == 0:
+		p.leaveToReviewer()
 	case !p.anyOrder && !p.waived() && !hasRed:
 		return p.unlessItMends(ctx, job.Say(job.Fail, "%s changed, but there is no `test(failing):` commit", names(source)).
 			Then("Commit the failing test first, with a subject that starts `test(failing):`, then the code. "+orSayWhy))

@@ -27,7 +27,7 @@ func (p *prover) declares(kind job.ExceptionKind) bool {
 // must still need the code; only a declared skip lifts that.
 func (p *prover) needsProof() bool {
 	if p.anyOrder {
-		return !p.waived() && p.refactoring == nil
+		return !p.declares(job.TestSkipped) && !p.unneeded && p.refactoring == nil
 	}
 	return slices.ContainsFunc(p.cycles, func(c cycle) bool { return c.red != nil && !c.declares(job.TestSkipped) })
 }
@@ -61,11 +61,21 @@ func (p *prover) listExceptions(ctx context.Context) (err error) {
 	return err
 }
 
+// leaveToReviewer lets a `Test-Change` stand for a change that no test needs, such as a removal. Whoever rules on it is told.
+func (p *prover) leaveToReviewer() {
+	p.unneeded = true
+	p.tellReviewer(job.TestChanged, "No test fails without this change, so accept it only if the change adds no behaviour.")
+}
+
 // showLost tells whoever rules on the last exception of this kind which tests it covers. It is false if there is none.
 func (p *prover) showLost(kind job.ExceptionKind, tests []lang.TestResult) bool {
+	return p.tellReviewer(kind, "no longer run: "+suite.MoreNames(namesOf(tests)))
+}
+
+func (p *prover) tellReviewer(kind job.ExceptionKind, words string) bool {
 	for i, exception := range slices.Backward(p.verdict.Exceptions) {
 		if exception.Kind == kind {
-			p.verdict.Exceptions[i].Diff = "no longer run: " + suite.MoreNames(namesOf(tests)) + "\n" + exception.Diff
+			p.verdict.Exceptions[i].Diff = words + "\n" + exception.Diff
 			return true
 		}
 	}

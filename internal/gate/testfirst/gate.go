@@ -50,6 +50,7 @@ type prover struct {
 	once     []func(context.Context) // second looks that a step puts off
 
 	passedUnexpectedly bool
+	unneeded           bool // no test needs the change, and a reviewer is to rule on that
 
 	change      mutants.Change // read only where the order of commits does not count
 	refactoring *refactoring
@@ -114,6 +115,8 @@ func (g *Gate) judge(ctx context.Context, j *job.Job, settings *config.Settings)
 		return job.Verdict{}, err
 	case !g.Kept && !proj.RequireTestFirst:
 		return job.Say(job.Skip, "turned off by %s", proj.Source("require-test-first")), nil
+	case len(commits) == 0 && g.Kept:
+		return job.Verdict{Status: job.Skip, Reason: "nothing has changed since the tests were approved", Routine: true}, nil
 	case len(commits) == 0:
 		return job.Say(job.Skip, "there are no commits"), nil
 	}

@@ -31,7 +31,7 @@ var assertion = text.Pattern(`(?i)\b(?:assert\w*|expect\w*|require\.\w+|should|c
 // testsWereKept lets tests be added and tidied, and nothing else unless it is declared.
 // That holds for the approved tests, and for those that any commit has added since.
 func (p *prover) testsWereKept(ctx context.Context) error {
-	p.verdict.Reason = "no test was altered"
+	p.verdict.Reason = "no approved test was altered"
 	if err := p.keptSince(ctx, p.job.Base, nil); err != nil {
 		return err
 	}
