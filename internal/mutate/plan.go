@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"makegood/internal/lang"
 )
 
 // Plan is the faults that can be planted in a change.
@@ -119,7 +121,8 @@ func (p *planner) planRemoval(h hunk) {
 		s := f.owner[r.first].running()
 		for outer := s; outer != nil && outer.first >= h.removed[0].first; outer = outer.above {
 			isFunction := outer.above == nil && matches(f.Signature, outer.outline) && !matches(addsMethods, outer.outline)
-			if isFunction || matches(f.Definition, outer.outline) || outer.only(f.Log) {
+			isConstant := outer.above == nil && f.Layout == lang.Indented && f.at(outer.first+1) == "="
+			if isFunction || isConstant && !p.new.uses(f.at(outer.first)) || matches(f.Definition, outer.outline) || outer.only(f.Log) {
 				return false
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"makegood/internal/lang"
 	"makegood/internal/mutate"
 	"makegood/internal/project"
+	"makegood/internal/text"
 )
 
 // Change is the files of a range that faults are planted in, or tried with.
@@ -101,12 +102,13 @@ func edited(edit mutate.Change, tests []lang.TestResult) []lang.TestResult {
 	return picked
 }
 
+var firstWord = text.Pattern(`[^_.-]+`)
+
 // namesakes lists the test files that are named after a changed source file.
 func (c Change) namesakes(passed []lang.TestResult) []string {
 	return slices.DeleteFunc(filesOf(passed), func(file string) bool {
 		return !slices.ContainsFunc(c.source, func(edit mutate.Change) bool {
-			stem, _, _ := strings.Cut(path.Base(edit.Path), ".")
-			return strings.Contains(path.Base(file), strings.Trim(stem, "_"))
+			return strings.Contains(path.Base(file), firstWord().FindString(path.Base(edit.Path)))
 		})
 	})
 }

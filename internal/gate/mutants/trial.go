@@ -52,6 +52,10 @@ type trial struct {
 func newTrial(tests *suite.Suite, head suite.Head, change Change, depth mutate.Depth) *trial {
 	t := &trial{tests: tests, head: head, change: change, depth: depth, steady: map[string]bool{}, proven: map[string]bool{}}
 	t.whole = probe{tests.Command(project.Test), seconds(head.Seconds)}
+	// A file that does not load on the base either may keep the runner from starting any other.
+	if rest := tests.TestsOf(filesOf(head.Report.With(lang.Passed))); len(head.Report.Unloaded) > 0 && rest.Line != "" {
+		t.whole.command = rest
+	}
 	for _, test := range head.Report.With(lang.Passed) {
 		t.steady[test.Name] = !slices.Contains(head.FlakyTests, test.Name)
 	}
