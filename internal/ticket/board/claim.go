@@ -125,7 +125,7 @@ func (c client) brief(ctx context.Context, j *job.Job, it item) error {
 	j.Text = parsed.Text
 	j.Touched, j.Verification = parsed.Touched, parsed.Verification
 	if t.Phase == job.Implementing {
-		j.Branch = branchName(t.Issue, j.Title)
+		j.Branch = c.settings.BranchPrefix + branchName(t.Issue, j.Title)
 		err = c.checkPlanApproval(it)
 	} else {
 		err = c.briefFromPull(ctx, j, it)
