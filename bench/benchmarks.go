@@ -39,6 +39,10 @@ var benchmarks = []benchmark{
 		cycle(w, size)
 		return "gate-checks --base main --no-cache >/dev/null", addWorktree
 	}},
+	{"gate-mutants", "files", "git worktree add", 2000, func(w *world, size int) (string, string) {
+		cycle(w, size)
+		return "gate-mutants --base main --no-cache >/dev/null", addWorktree
+	}},
 	{"gate-scope", "changed files", "git diff --numstat", 200, func(w *world, size int) (string, string) {
 		w.sh("new-repo 1; git switch -qc work")
 		fill(w, size)
@@ -114,6 +118,22 @@ write_tests() { append "$TEST" "expect add1_$k \"\$(add1_$k 0)\" $k" && report; 
 		w.sh("new-repo")
 		w.reset = newRun
 		return "implement 'TASK=add one' >/dev/null", alone("1", "criteria investigate challenge plan generate evaluate")
+	}},
+	{"implement-draft", "files", "git worktree add", 200, func(w *world, size int) (string, string) {
+		fill(w, size)
+		w.write("agent.sh", `draft() { sed s/@/1/g "$FIXTURES/tdd.md"; }`)
+		w.sh("new-repo")
+		w.reset = dropCopy
+		return "implement implement-draft 'TASK=add one' >/dev/null", addWorktree
+	}},
+	{"implement-revise", "documents", "the agent and one test run", 1, func(w *world, size int) (string, string) {
+		w.sh("new-repo " + upTo(size) + "; implement")
+		w.reset = `rm -rf "$WORK/alone"`
+		return "implement implement-revise TDD=docs/tdd/1-add.md NOTE=check >/dev/null", alone("1", "rework verify review")
+	}},
+	{"implement-status", "built branches", "git listing them", 2, func(w *world, size int) (string, string) {
+		w.sh("new-repo " + upTo(size) + "; implement")
+		return "implement implement-status >/dev/null", "git log --branches --no-walk >/dev/null"
 	}},
 	{"ISSUE= tick", "tickets", "the agent and one test run", 2, func(w *world, size int) (string, string) {
 		w.sh("new-repo; on-github; for n in " + upTo(size) + "; do issue new 'Add one'; done")

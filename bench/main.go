@@ -20,18 +20,22 @@ type benchmark struct {
 }
 
 // isAmong reports whether the name holds one of the parts. No parts means every benchmark.
-func (b benchmark) isAmong(parts []string) bool {
-	return len(parts) == 0 || slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(b.name, part) })
+func isAmong(name string, parts []string) bool {
+	return len(parts) == 0 || slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 }
 
 func main() {
 	log.SetFlags(0)
 	lab := newLab()
 	defer lab.close()
-	fmt.Printf("%s/%s, %d cores. Each time is the median of %d runs.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), repeats)
+	fmt.Printf("%s/%s, %d cores.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	if isAmong("schedule", os.Args[1:]) {
+		timeSchedules(lab)
+	}
+	fmt.Printf("Each time is the median of %d runs.\n\n", repeats)
 	fmt.Println("| What | Size | Time | Peak memory | Baseline | Ratio | Growth at 10x |\n|---|---|---|---|---|---|---|")
 	for _, b := range benchmarks {
-		if !b.isAmong(os.Args[1:]) {
+		if !isAmong(b.name, os.Args[1:]) {
 			continue
 		}
 		var usual sample

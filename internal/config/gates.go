@@ -2,31 +2,45 @@ package config
 
 // Checkouts says how a fresh checkout is made ready.
 type Checkouts struct {
-	Setup    *string  `toml:"setup" help:"Gets a fresh checkout of each commit ready. Detected; empty for none."`
-	SkipDeps bool     `toml:"skip-deps" env:"THROUGHLINE_SKIP_DEPS" help:"Do not run setup."`
-	Copy     []string `toml:"copy" help:"Globs of ignored files, such as .env, to copy from your checkout."`
-	Keep     []string `toml:"keep" help:"Folders of build cache that survive between commits. Cargo's target is kept anyway."`
+	// Gets a fresh checkout of each commit ready. Detected; empty for none.
+	Setup *string `toml:"setup"`
+	// Do not run setup.
+	SkipDeps bool `toml:"skip-deps" env:"THROUGHLINE_SKIP_DEPS"`
+	// Globs of ignored files, such as .env, to copy from your checkout.
+	Copy []string `toml:"copy"`
+	// Folders of build cache that survive between commits. Cargo's target is kept anyway.
+	Keep []string `toml:"keep"`
 }
 
 // Files sorts paths for the test-first proof. These globs win over the built-in ones.
 type Files struct {
-	RequireTestFirst bool `toml:"require-test-first" env:"THROUGHLINE_REQUIRE_TEST_FIRST" default:"true" help:"Run the test-first gate."`
+	// Run the test-first gate.
+	RequireTestFirst bool `toml:"require-test-first" env:"THROUGHLINE_REQUIRE_TEST_FIRST" default:"true"`
 
-	TestFiles   []string `toml:"test-files" help:"Globs of tests, fixtures and test-runner settings, beyond the built-in ones."`
-	SourceFiles []string `toml:"source-files" help:"Globs that are source even though they look like something else."`
-	OtherFiles  []string `toml:"other-files" help:"Globs that are neither tests nor source."`
+	// Globs of tests, fixtures and test-runner settings, beyond the built-in ones.
+	TestFiles []string `toml:"test-files"`
+	// Globs that are source even though they look like something else.
+	SourceFiles []string `toml:"source-files"`
+	// Globs that are neither tests nor source.
+	OtherFiles []string `toml:"other-files"`
 }
 
 // Scope bounds what a change may touch.
 type Scope struct {
-	Tolerance float64 `toml:"diff-tolerance" env:"THROUGHLINE_STRUCTURAL_DIFF_TOLERANCE" default:"1.6" min:"1" help:"Times the estimate."`
+	// Times the estimate.
+	Tolerance float64 `toml:"diff-tolerance" env:"THROUGHLINE_STRUCTURAL_DIFF_TOLERANCE" default:"1.6" min:"1"`
 
-	ScopeFloor  int `toml:"rework-scope-floor" env:"THROUGHLINE_REWORK_SCOPE_FLOOR" default:"60" help:"Lines that any rework may change."`
-	ScopeFactor int `toml:"rework-scope-factor" env:"THROUGHLINE_REWORK_SCOPE_FACTOR" default:"3" help:"Rework lines per line cited."`
+	// Lines that any rework may change.
+	ScopeFloor int `toml:"rework-scope-floor" env:"THROUGHLINE_REWORK_SCOPE_FLOOR" default:"60"`
+	// Rework lines per line cited.
+	ScopeFactor int `toml:"rework-scope-factor" env:"THROUGHLINE_REWORK_SCOPE_FACTOR" default:"3"`
 
-	Allowed   []string `toml:"always-allowed" help:"Globs that need no declaration, beyond lockfiles."`
-	Protected []string `toml:"protected" help:"Globs that no build may change, beyond its own document and makegood.toml."`
-	Secret    []string `toml:"secret-files" help:"Globs that may be committed only if declared, beyond .env and private keys."`
+	// Globs that need no declaration, beyond lockfiles.
+	Allowed []string `toml:"always-allowed"`
+	// Globs that no build may change, beyond its own document and makegood.toml.
+	Protected []string `toml:"protected"`
+	// Globs that may be committed only if declared, beyond .env and private keys.
+	Secret []string `toml:"secret-files"`
 }
 
 // ReworkCap is how many lines a rework may change, if its findings cite this many.

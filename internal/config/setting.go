@@ -35,7 +35,7 @@ var All = sync.OnceValue(func() (all []Setting) {
 			Key:     key,
 			Env:     field.Tag.Get("env"),
 			Default: field.Tag.Get("default"),
-			Help:    cmp.Or(field.Tag.Get("help"), comments[key]),
+			Help:    comments[key],
 			Group:   settings.Field(field.Index[0]).Type,
 			field:   field,
 		})

@@ -2,9 +2,12 @@ package config
 
 // Tickets tunes the recipe for ISSUE=, and says which work needs a person.
 type Tickets struct {
-	LabelNames   []string `toml:"label-names" help:"Other names for the ticket labels, each as ours=yours."`
-	ReviewCycles int      `toml:"review-cycles" default:"5" min:"1" help:"Reviews or revisions of a pull request before a person is needed."`
-	SessionFiles []string `toml:"session-files" help:"Globs that an unattended agent cannot edit. Default: CLAUDE.md and .claude/**."`
+	// Other names for the ticket labels, each as ours=yours.
+	LabelNames []string `toml:"label-names"`
+	// Reviews or revisions of a pull request before a person is needed.
+	ReviewCycles int `toml:"review-cycles" default:"5" min:"1"`
+	// Globs that an unattended agent cannot edit. Default: CLAUDE.md and .claude/**.
+	SessionFiles []string `toml:"session-files"`
 }
 
 // NeedSession is the globs of the files that only an operator's session can edit.

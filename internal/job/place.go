@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"slices"
 
 	"makegood/internal/git"
 )
@@ -70,7 +71,16 @@ func (p Place) Below() string {
 type Revision struct {
 	Of       git.Ref   `json:"of"`                 // the built branch, and its flip
 	Requests []Finding `json:"requests,omitempty"` // what people want changed
+	Earlier  []Finding `json:"earlier,omitempty"`  // what they wanted in earlier revisions, which still holds
 	Asks     *Asks     `json:"asks,omitempty"`     // where they asked, if that was on its pull request
+}
+
+// AllRequests lists what has been asked for since the first build, oldest first.
+func (r *Revision) AllRequests() []Finding {
+	if r == nil {
+		return nil
+	}
+	return slices.Concat(r.Earlier, r.Requests)
 }
 
 // Sliced gives a stage the number of the slice that it builds, from the second on.

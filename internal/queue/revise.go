@@ -93,17 +93,19 @@ func goOnFrom(ctx context.Context, j *job.Job, built branch.Flip, requests []job
 		return err
 	}
 	was := text.Decode(old[0].Data)
+	var standing []job.Finding
 	if earlier := record.BuildOf(j.Repo, built.Commit); earlier != nil {
 		j.Handoff, j.Waivers, j.Authors, j.LastReview = earlier.Handoff, earlier.Waivers, earlier.Authors, earlier.LastReview
 		j.LastVerification, j.Rulings = earlier.LastVerification, earlier.Rulings
 		j.From, was = earlier.From, earlier.Text
+		standing = earlier.Revision.AllRequests()
 	}
 	if was != "" && was != j.Text {
 		changed := job.Finding{Severity: job.Major, Summary: "The document has changed since this was built. Bring the work into line with it:"}
 		changed.Evidence = textdiff.Unified("as it was built", "as it is now", was, j.Text)
 		requests = append(requests, changed)
 	}
-	j.Revision = &job.Revision{Of: built.Ref, Requests: requests}
+	j.Revision = &job.Revision{Of: built.Ref, Requests: requests, Earlier: standing}
 	j.Built, j.Slices = true, nil
 	j.OpenFindings, j.Requested = requests, len(requests) > 0
 	if j.RunnerCommits {
