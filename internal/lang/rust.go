@@ -14,7 +14,7 @@ var rust = Language{
 		Lockfiles:      strings.Fields(`Cargo.lock`),
 		Manifests:      strings.Fields(`Cargo.toml`),
 		BuildFiles:     strings.Fields(`rust-toolchain{,.toml}`),
-		Others:         strings.Fields(`benches/**`),
+		Others:         strings.Fields(`benches/** {bors,rustfmt,clippy,deny,release}.toml`),
 	},
 	Syntax: rustSyntax,
 	Lines: linePatterns{
