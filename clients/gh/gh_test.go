@@ -16,7 +16,8 @@ func TestScriptsThroughTheRealGH(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v; install gh, or name one in REAL_GH", err)
 	}
-	scripts := exec.Command("go", "test", "-count=1", "../../testscript", "-run", "TestScripts/^(tdd-github|ticket|revise)$")
+	const suites = "TestScripts/^(tdd-github|ticket|revise)$"
+	scripts := exec.Command("go", "test", "-count=1", "-timeout=30m", "../../testscript", "-run", suites)
 	scripts.Env = append(os.Environ(), "REAL_GH="+gh)
 	if out, err := scripts.CombinedOutput(); err != nil {
 		t.Fatalf("with %s: %v\n%s", gh, err, out)

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"makegood/internal/config"
-	"makegood/internal/disk"
 	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/git"
@@ -123,10 +122,5 @@ func fetchAgain(ctx context.Context, j *job.Job) error {
 	if has, err := hasOrigin(ctx, j.Repo); err != nil || !has {
 		return err
 	}
-	lock, err := disk.Lock(ctx, j.Repo.Private("fetch.lock")) // two fetches at once trip over the ref
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
 	return j.Repo.Fetch(ctx, j.Integration.Branch+"*")
 }

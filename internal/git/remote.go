@@ -106,8 +106,10 @@ func (r Repo) Fetch(ctx context.Context, patterns ...string) error {
 	for _, pattern := range patterns {
 		args = append(args, "+refs/heads/"+pattern+":refs/remotes/origin/"+pattern)
 	}
-	_, err := r.online(ctx, call{}, args...)
-	return err
+	return r.alone(ctx, func() error {
+		_, err := r.online(ctx, call{}, args...)
+		return err
+	})
 }
 
 // OnOrigin is where a branch was when it was last fetched, or "".

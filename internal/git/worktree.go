@@ -98,7 +98,7 @@ func makeWritable(dir string) {
 	})
 }
 
-// Git trips over a worktree that another git is half-way through adding.
+// Git trips over a worktree that another git is half-way through adding, and two fetches trip over a ref.
 func (r Repo) alone(ctx context.Context, change func() error) error {
 	lock, err := disk.Lock(ctx, r.Private("worktrees.lock"))
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 
 	"makegood/internal/checkout"
 	"makegood/internal/config"
-	"makegood/internal/disk"
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -96,11 +95,6 @@ func unreachableOrigin(err error) error {
 
 // fetchIntegration learns of a forced push that happened during the run. Jobs that end together take turns.
 func fetchIntegration(ctx context.Context, j *job.Job) error {
-	lock, err := disk.Lock(ctx, j.Repo.Private("fetch.lock"))
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
 	if err := j.Repo.Fetch(ctx, j.Integration.Branch+"*"); err != nil {
 		return unreachableOrigin(err)
 	}
