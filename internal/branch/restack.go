@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"makegood/internal/config"
 	"makegood/internal/git"
@@ -50,13 +51,18 @@ func Restack(ctx context.Context, j *job.Job, settings *config.Settings) (job.Ve
 	return job.Say(job.Pass, "%s is merged, so it now stands on %s", was, cmp.Or(j.Below(), j.Integration.Branch)), err
 }
 
+const revisionOf = "the revision of "
+
 // followRevision merges in the branch below, if that has been revised.
 func (m merger) followRevision(ctx context.Context, j *job.Job, tip git.Hash) (job.Verdict, error) {
 	revised, err := judgedTip(ctx, j.Repo, j.Below(), tip)
-	if err != nil || revised == "" {
-		return job.Say(job.Skip, "it is still based on %s", cmp.Or(j.Below(), j.Integration.Branch)), err
+	if err != nil {
+		return job.Verdict{}, err
 	}
-	merged, err := m.merge(ctx, tip, revised, "the revision of "+j.Below())
+	if revised == "" {
+		return finishFollowing(ctx, j, tip)
+	}
+	merged, err := m.merge(ctx, tip, revised, revisionOf+j.Below())
 	if c, ok := errors.AsType[*conflict](err); ok {
 		return m.leaveToUser(ctx, j, c)
 	}
@@ -65,6 +71,24 @@ func (m merger) followRevision(ctx context.Context, j *job.Job, tip git.Hash) (j
 	}
 	j.Head = merged
 	return job.Say(job.Pass, "merged in the revision of %s", j.Below()), advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: merged})
+}
+
+// finishFollowing hands on a merge that an interrupted restack made and did not get to push.
+func finishFollowing(ctx context.Context, j *job.Job, tip git.Hash) (job.Verdict, error) {
+	unchanged := job.Say(job.Skip, "it is still based on %s", cmp.Or(j.Below(), j.Integration.Branch))
+	pushed := j.Repo.OnOrigin(ctx, j.Branch)
+	if pushed == "" || pushed == tip {
+		return unchanged, nil
+	}
+	unpushed, err := j.Repo.Log(ctx, pushed, tip)
+	isOurMerge := func(c git.Commit) bool {
+		return c.Commit == tip && len(c.Parents) == 2 && strings.Contains(c.Message, revisionOf)
+	}
+	if err != nil || !slices.ContainsFunc(unpushed, isOurMerge) {
+		return unchanged, err
+	}
+	j.Head = tip
+	return job.Say(job.Pass, "it holds the revision of %s, and has yet to be pushed", j.Below()), nil
 }
 
 func (m merger) leaveToUser(ctx context.Context, j *job.Job, c *conflict) (job.Verdict, error) {
