@@ -2,10 +2,10 @@ package main
 
 import (
 	"errors"
-	"slices"
 
 	"makegood/internal/branch"
 	"makegood/internal/cli"
+	"makegood/internal/disk"
 	"makegood/internal/git"
 	"makegood/internal/pick"
 	"makegood/internal/record"
@@ -19,7 +19,15 @@ func (c clean) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	sweep.Live = slices.DeleteFunc(run.Live(repo), func(name string) bool { return ending && name == sweep.Latest })
+	sweep.Live = run.Live(repo)
+	if ending {
+		lock, err := disk.Lock(t.Ctx, repo.Private("clean.lock"))
+		if err != nil {
+			return err
+		}
+		defer lock.Close()
+		sweep.Live = run.AtWork(repo)
+	}
 	sweep.Wanted = run.Worktrees(repo)
 	integration, err := branch.Locate(t.Ctx, repo, t.Overrides, branch.AsFetched)
 	if err != nil {
@@ -57,5 +65,8 @@ func (c clean) repo(t *cli.Tool, sweep *branch.Sweep) (git.Repo, error) {
 	}
 	sweep.Latest = latest.Name()
 	t.Overrides.Flags["integration-branch"] = []string{latest.Integration}
-	return latest.Repo, nil
+	if c.Ending != "" {
+		err = run.MarkEnding(latest.Dir)
+	}
+	return latest.Repo, err
 }
