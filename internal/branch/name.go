@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"makegood/internal/checkout"
+	"makegood/internal/disk"
 	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/git"
@@ -70,8 +71,8 @@ func (o opening) name(ctx context.Context) (git.Hash, error) {
 	if err != nil {
 		return "", err
 	}
-	run := filepath.Base(cmp.Or(o.Run, time.Now().Format(StampFormat)))
-	o.Worktree = filepath.Join(checkout.Home(o.Repo), run+"-"+o.Slug)
+	run := o.runName()
+	o.Worktree = o.worktreeIn(run)
 	switch {
 	case o.Revision != nil:
 		o.Branch = o.freeName(refs, revising+"/"+run+"-"+o.Slug)
@@ -81,7 +82,6 @@ func (o opening) name(ctx context.Context) (git.Hash, error) {
 			name += "/" + doc.Slug(filepath.Base(filepath.Dir(o.Path))+".md")
 		}
 		o.Branch = cmp.Or(o.Predecessor.Branch, o.freeName(refs, name))
-		o.Worktree = filepath.Join(checkout.Home(o.Repo), run+"-combined")
 	case o.Mode == job.Parallel:
 		o.Branch = o.nameAlone(ctx, refs, run)
 	default:
@@ -91,6 +91,26 @@ func (o opening) name(ctx context.Context) (git.Hash, error) {
 		return refs[at].Commit, nil
 	}
 	return "", nil
+}
+
+// runName is the run's. A job outside a run takes the time, or a later second if another job's worktree has that name.
+func (o opening) runName() string {
+	if o.Run != "" {
+		return filepath.Base(o.Run)
+	}
+	at := time.Now()
+	for disk.Exists(o.worktreeIn(at.Format(StampFormat))) {
+		at = at.Add(time.Second)
+	}
+	return at.Format(StampFormat)
+}
+
+func (o opening) worktreeIn(run string) string {
+	name := o.Slug
+	if o.Mode == job.Combined && o.Revision == nil {
+		name = "combined"
+	}
+	return filepath.Join(checkout.Home(o.Repo), run+"-"+name)
 }
 
 // nameAlone adds the run to a name that is taken.
