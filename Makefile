@@ -3,7 +3,13 @@
 PREFIX ?= $(HOME)/.local
 export PATH := $(CURDIR)/bin:$(PATH)
 
-tools := $(notdir $(wildcard cmd/*))
+# The tools in tools/ are links to one program. Any other in cmd/ is a program of its own.
+linked := $(notdir $(patsubst %/main.go,%,$(wildcard tools/*/main.go)))
+apart := $(filter-out $(linked),$(notdir $(wildcard cmd/*)))
+programs := makegood-tools $(apart)
+link_in = for tool in $(linked); do test "$$(readlink "$1/$$tool")" = makegood-tools || ln -sf makegood-tools "$1/$$tool" || exit; done
+out := bin
+
 clients := $(CURDIR)/.cache/clients
 claude_version := 2.1.358
 codex_version := 0.177.4
@@ -15,7 +21,9 @@ go_build := CGO_ENABLED=0 go build -trimpath -ldflags=-s
 .PHONY: build demo docs test test-clients soak bench lint install uninstall dist clean
 
 build:
-	@$(go_build) -o bin/ ./cmd/...
+	@$(go_build) -o "$(out)/makegood-tools" ./tools
+	@$(go_build) -o "$(out)/" $(addprefix ./cmd/,$(apart))
+	@$(call link_in,$(out))
 
 demo: build
 	@sh examples/demo/run.sh
@@ -57,10 +65,11 @@ lint: .cache/golangci-lint-$(golangci_version)
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(addprefix bin/,$(tools)) "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(addprefix bin/,$(programs)) "$(DESTDIR)$(PREFIX)/bin"
+	@$(call link_in,$(DESTDIR)$(PREFIX)/bin)
 
 uninstall:
-	cd "$(DESTDIR)$(PREFIX)/bin" && rm -f $(tools)
+	cd "$(DESTDIR)$(PREFIX)/bin" && rm -f $(programs) $(linked)
 
 platforms := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
@@ -68,7 +77,7 @@ dist: $(addprefix dist/makegood-,$(addsuffix .tar.gz,$(platforms)))
 	cd dist && { command -v sha256sum >/dev/null && sha256sum *.tar.gz || shasum -a 256 *.tar.gz; } >SHA256SUMS
 
 dist/makegood-%.tar.gz: always
-	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(go_build) -o dist/makegood-$*/bin/ ./cmd/...
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(MAKE) -s build out=dist/makegood-$*/bin
 	cp LICENSE README.md dist/makegood-$*
 	tar -C dist -czf $@ makegood-$* && rm -r dist/makegood-$*
 

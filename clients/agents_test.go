@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 		t.Fatalf("%v; run make test-clients", err)
 	}
 	tools := t.TempDir()
-	if out, err := exec.Command("go", "build", "-o", tools, "../cmd/...").CombinedOutput(); err != nil {
+	if out, err := exec.Command("make", "-C", "..", "build", "out="+tools).CombinedOutput(); err != nil {
 		t.Fatalf("build the tools: %v\n%s", err, out)
 	}
 	path := []string{tools, checkout + "/clients/claude/bin", checkout + "/clients/codex/bin", checkout + "/testscript/bin", os.Getenv("PATH")}

@@ -15,7 +15,7 @@ const internal = "makegood/internal/"
 
 var load = sync.OnceValues(func() ([]*packages.Package, error) {
 	mode := packages.NeedName | packages.NeedImports | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo
-	return packages.Load(&packages.Config{Mode: mode}, internal+"...", "makegood/cmd/...", "makegood/mk")
+	return packages.Load(&packages.Config{Mode: mode}, internal+"...", "makegood/cmd/...", "makegood/tools/...", "makegood/mk")
 })
 
 // product gives the packages of the tools by their import paths, without their tests.

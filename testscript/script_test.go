@@ -32,9 +32,13 @@ func run(m *testing.M) int {
 }
 
 func build() error {
-	programs := []string{"../cmd/...", "../examples/scripted-agent", "../internal/mock/mock-gh"}
-	if out, err := exec.Command("go", append([]string{"build", "-o", binaries}, programs...)...).CombinedOutput(); err != nil {
-		return fmt.Errorf("build the tools: %w\n%s", err, out)
+	for _, build := range []*exec.Cmd{
+		exec.Command("make", "-C", "..", "build", "out="+binaries),
+		exec.Command("go", "build", "-o", binaries, "../examples/scripted-agent", "../internal/mock/mock-gh"),
+	} {
+		if out, err := build.CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", build, err, out)
+		}
 	}
 	return os.Rename(filepath.Join(binaries, "scripted-agent"), filepath.Join(binaries, "claude"))
 }

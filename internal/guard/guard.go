@@ -28,7 +28,7 @@ func inherited(fd int) *os.File {
 
 // self is the command line that starts this program again as the keeper, or as a detached front.
 func self(flag string, args []string) ([]string, error) {
-	program, err := os.Executable()
+	program, err := proc.Self()
 	return append([]string{program, flag, "--"}, args...), err
 }
 

@@ -3,12 +3,12 @@ package role
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"makegood/internal/agent"
+	"makegood/internal/proc"
 	"makegood/internal/project"
 	"makegood/internal/text"
 )
@@ -23,7 +23,7 @@ func (p Player) conversation(t *Turn, dir string) (*agent.Conversation, error) {
 	if err != nil {
 		return nil, err
 	}
-	self, err := os.Executable()
+	self, err := proc.Self()
 	if err != nil {
 		return nil, err
 	}
