@@ -161,9 +161,6 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 	c.resumed = c.session != ""
 	if !c.resumed {
 		c.billed = nil
-		if message, err = c.Prompt(); err != nil {
-			return "", err
-		}
 	}
 	c.running = map[string]bool{}
 	cmd, err := c.driver.launch(budget)
@@ -177,8 +174,10 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 	// Started from inside a session, Claude Code would take itself for a nested one.
 	env := slices.DeleteFunc(c.Env(), func(pair string) bool { return strings.HasPrefix(pair, "CLAUDECODE=") })
 	cmd.Dir, cmd.Env = c.Dir, append(env, cmd.Env...)
-	c.client, err = startClient(ctx, cmd, log, c.driver.sift)
-	return message, err
+	if c.client, err = startClient(ctx, cmd, log, c.driver.sift); err != nil || c.resumed {
+		return message, err
+	}
+	return c.Prompt() // it is written while the client starts up
 }
 
 // recover waits out what will pass, and returns a halt for what will not.

@@ -95,6 +95,7 @@ func LockOf(dir string) string { return dir + ".lock" }
 
 // Take returns a checkout that equals a new clone of commit, after copy and setup. A reviewer's has only tracked files.
 func (cs *Checkouts) Take(ctx context.Context, use Use, commit git.Hash) (*Checkout, error) {
+	go cs.Repo.Remotes(ctx) //nolint:errcheck // Secrets, which whoever works there will need, gets the same answer
 	home, err := cs.home()
 	if err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func (cs *Checkouts) toCopy(ctx context.Context) (*copies, error) {
 	if cs.copies != nil {
 		return cs.copies, nil
 	}
-	all := &copies{secrets: cs.Repo.Credentials(ctx)}
+	all := &copies{}
 	for _, glob := range cs.Copy {
 		matches, err := doublestar.Glob(os.DirFS(cs.Repo.Dir), strings.Trim(glob, "/"), doublestar.WithNoFollow())
 		if err != nil {
@@ -127,5 +127,5 @@ func (cs *Checkouts) Secrets(ctx context.Context) (secret.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return copies.secrets, nil
+	return append(cs.Repo.Credentials(ctx), copies.secrets...), nil
 }

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -49,7 +50,7 @@ func Main(flags any, about About) {
 	var shared common
 	settings, keys := settingFlags(about.Settings)
 	parser := kong.Must(flags, kong.Name(about.Name), kong.Description(about.Summary), kong.Embed(&shared), kong.Embed(settings.Interface()),
-		kong.Vars{"version": about.Name + " " + version()},
+		onlyChosen(flags, os.Args[1:]), kong.Vars{"version": about.Name + " " + version()},
 		kong.Help(func(options kong.HelpOptions, ctx *kong.Context) error {
 			options.Compact = true
 			err := kong.DefaultHelpPrinter(options, ctx)
@@ -73,7 +74,25 @@ func Main(flags any, about About) {
 	if ctx.Err() != nil {
 		err = Exit(130)
 	}
+	git.CloseReaders()
 	os.Exit(report(about.Name, err))
+}
+
+// onlyChosen leaves out the commands that were not named, since preparing them all is most of a start.
+func onlyChosen(flags any, args []string) kong.Option {
+	var others []string
+	commands := reflect.TypeOf(flags).Elem()
+	for field := range commands.Fields() {
+		if _, isCommand := field.Tag.Lookup("cmd"); isCommand {
+			others = append(others, field.Name)
+		}
+	}
+	chosen := slices.IndexFunc(others, func(name string) bool { return len(args) > 0 && args[0] == strings.ToLower(name) })
+	if chosen < 0 {
+		return kong.IgnoreFields()
+	}
+	others = slices.Delete(others, chosen, chosen+1)
+	return kong.IgnoreFields("^" + commands.Name() + `\.(` + strings.Join(others, "|") + ")$")
 }
 
 // Exit is an error that only sets the exit status; the tool has already said why.

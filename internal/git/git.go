@@ -83,17 +83,23 @@ func (r Repo) command(c call, args ...string) proc.Cmd {
 
 func (r Repo) call(ctx context.Context, c call, args ...string) (string, error) {
 	out, err := r.command(c, args...).Output(ctx)
-	const badUsage = 129
-	if proc.ExitStatus(err) == badUsage {
-		if tooOld := CheckVersion(ctx); tooOld != nil {
-			return "", tooOld
-		}
+	if tooOld := blameVersion(ctx, err); tooOld != nil {
+		return "", tooOld
 	}
 	if err != nil {
 		verb := slices.IndexFunc(args, func(arg string) bool { return arg[0] != '-' && !strings.Contains(arg, "=") })
 		err = fmt.Errorf("git %s: %w", args[max(verb, 0)], err)
 	}
 	return string(out), err
+}
+
+// blameVersion is an error only if git refused its arguments and is too old.
+func blameVersion(ctx context.Context, err error) error {
+	const badUsage = 129
+	if proc.ExitStatus(err) != badUsage {
+		return nil
+	}
+	return CheckVersion(ctx)
 }
 
 func (r Repo) run(ctx context.Context, args ...string) (string, error) {

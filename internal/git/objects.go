@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -15,7 +14,7 @@ type Object struct {
 	Data []byte
 }
 
-// Objects reads objects by any name that git knows, in one call.
+// Objects reads objects by any name that git knows.
 func (r Repo) Objects(ctx context.Context, names ...string) ([]Object, error) {
 	if len(names) == 0 {
 		return nil, nil
@@ -24,25 +23,7 @@ func (r Repo) Objects(ctx context.Context, names ...string) ([]Object, error) {
 	for i, name := range names {
 		names[i] = r.objectName(name)
 	}
-	out, err := r.call(ctx, call{stdin: strings.Join(names, "\x00") + "\x00"}, "cat-file", "--batch", "-z")
-	if err != nil {
-		return nil, err
-	}
-	objects := make([]Object, len(names))
-	for i, name := range names {
-		if rest, missing := strings.CutPrefix(out, name+" missing\n"); missing {
-			out = rest
-			continue
-		}
-		header, rest, _ := strings.Cut(out, "\n")
-		out = rest
-		if fields := strings.Fields(header); len(fields) == 3 { // a submodule has no size
-			size, _ := strconv.Atoi(fields[2])
-			objects[i] = Object{Hash(fields[0]), []byte(rest[:size])}
-			out = rest[size+1:]
-		}
-	}
-	return objects, nil
+	return r.readObjects(ctx, names)
 }
 
 // Files reads paths from a commit; those that it lacks are left out.

@@ -1,7 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 )
@@ -92,8 +94,20 @@ func (r Repo) refs(ctx context.Context, args ...string) (refs []NamedRef, err er
 
 // Revision pairs a commit with its tree.
 func (r Repo) Revision(ctx context.Context, commit Hash) (Revision, error) {
-	tree, err := r.run(ctx, "rev-parse", "--verify", "--end-of-options", string(commit)+"^{tree}")
-	return Revision{commit, Hash(tree)}, err
+	trees, err := r.Objects(ctx, string(commit)+"^{tree}")
+	if err != nil || trees[0].Hash == "" {
+		return Revision{}, cmp.Or(err, fmt.Errorf("git has no commit %s", commit))
+	}
+	return Revision{commit, trees[0].Hash}, nil
+}
+
+// Parent is the first parent of a commit, or "" if it has none.
+func (r Repo) Parent(ctx context.Context, commit Hash) (Hash, error) {
+	parents, err := r.Objects(ctx, string(commit)+"^")
+	if err != nil {
+		return "", err
+	}
+	return parents[0].Hash, nil
 }
 
 // DeleteBranch removes a local branch, if it is still where ref says.

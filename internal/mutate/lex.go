@@ -1,18 +1,17 @@
 // Package mutate reads a change to source code, and says which small faults could be planted in it. It runs nothing.
-//
-// Only the gates that plant faults may import it: the lexers take some milliseconds to start.
 package mutate
 
 import (
 	"bytes"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 
 	"makegood/internal/lang"
 	"makegood/internal/text"
@@ -95,13 +94,9 @@ func lexerFor(name, preferred string) chroma.Lexer {
 
 // classify says of each byte whether it is code, string or comment. Lexers agree on little more than that.
 func (f *file) classify(lexer chroma.Lexer) (classes []class) {
-	pieces, err := chroma.Tokenise(chroma.Coalesce(lexer), &chroma.TokeniseOptions{State: "root"}, f.source)
-	if err != nil {
-		return nil
-	}
 	allRead := matches(f.Foreign, f.source)
 	braces := 0 // of a string with code in it
-	for _, piece := range pieces {
+	for _, piece := range tokenise(lexer, f.source) {
 		at := min(len(classes), len(f.source))
 		if !strings.HasPrefix(f.source[at:], strings.TrimSuffix(piece.Value, "\n")) { // some lexers add a last line break
 			return nil
@@ -124,6 +119,16 @@ func (f *file) classify(lexer chroma.Lexer) (classes []class) {
 	}
 	f.fillBackquotes(classes)
 	return classes[:len(f.source)]
+}
+
+// tokenise gives nothing if the lexer fails, which half-way it does by a panic.
+func tokenise(lexer chroma.Lexer, source string) []chroma.Token {
+	defer func() { _ = recover() }()
+	pieces, err := chroma.Coalesce(lexer).Tokenise(source, chroma.WithEnsureLF(false))
+	if err != nil {
+		return nil
+	}
+	return slices.Collect(pieces)
 }
 
 func classOf(piece chroma.Token) class {

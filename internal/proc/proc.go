@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -68,6 +69,7 @@ func (c Cmd) Start(ctx context.Context) (*Process, error) {
 	if c.Timeout > 0 {
 		ctx, cancel = context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("%w after %s", ErrTimeout, c.Timeout))
 	}
+	roomToWait()
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Dir, cmd.Env, cmd.ExtraFiles = c.Dir, c.Env, c.Files
 	if c.Env == nil {
@@ -101,6 +103,9 @@ func (c Cmd) Start(ctx context.Context) (*Process, error) {
 	}()
 	return p, nil
 }
+
+// A wait for a process keeps one of Go's processors for up to 10 ms, so on two cores two waits would stall all else.
+var roomToWait = sync.OnceFunc(func() { runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 6)) })
 
 // children are the processes that have a waiter, unlike adopted orphans.
 var children = registry{pids: map[int]bool{}}

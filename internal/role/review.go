@@ -90,9 +90,12 @@ func weigh(findings []job.Finding, rulings []reply.Ruling, word reply.Word, reas
 }
 
 func alreadyReviewed(t *Turn) (job.Verdict, error) {
-	change, err := t.Change()
 	last := t.LastReview
-	if err != nil || last == nil || last.Subject != change.subject {
+	if last == nil {
+		return job.Verdict{}, nil
+	}
+	change, err := t.Change()
+	if err != nil || last.Subject != change.subject {
 		return job.Verdict{}, err
 	}
 	if last.Status != job.Fail && len(t.Fixed) > 0 { // it has not seen the findings that were said to be fixed since

@@ -10,6 +10,7 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/disk"
 	"makegood/internal/fault"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/permit"
 	"makegood/internal/proc"
@@ -37,6 +38,7 @@ func (c play) Run(t *cli.Tool) error {
 	// It leaves nothing running: a server that one agent started would mislead the next.
 	proc.AdoptOrphans()
 	defer proc.Sweep(0)
+	defer git.CloseReaders() // or the sweep would wait for them
 	player := role.Player{OnStep: c.OnStep, Tell: cli.Say}
 	return t.Pipe(row.Stage(), row.Kind, cli.Opened(func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 		return player.Play(ctx, row, j, settings)

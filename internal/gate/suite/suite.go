@@ -69,7 +69,7 @@ func (s *Suite) BaseRevision(ctx context.Context, base git.Hash) (git.Revision, 
 
 // belowFlip is the parent of a commit that only marks a document implemented, or "" for any other.
 func (s *Suite) belowFlip(ctx context.Context, commit git.Hash) (git.Hash, error) {
-	below, err := s.Repo.Resolve(ctx, string(commit)+"^")
+	below, err := s.Repo.Parent(ctx, commit)
 	if err != nil || below == "" {
 		return "", err
 	}
