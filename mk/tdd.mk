@@ -54,9 +54,9 @@ $(at)/test-first.json: | $(at)/checks.json
 $(at)/verify.json: | $(before_agents)
 	$(begin) | agent-coproc verify | $(record)
 
-$(at)/mutants.json: | $(before_agents)
+$(at)/mutants.json: | $(at)/checks.json
 
-$(at)/review.json: | $(at)/mutants.json
+$(at)/review.json: | $(at)/mutants.json $(before_agents)
 	$(begin) --reviewing | agent-coproc review | $(record)
 
 $(at)/test-review.json: | $(at)/test-first.json $(at)/review.json

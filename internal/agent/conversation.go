@@ -162,6 +162,13 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 	if !c.resumed {
 		c.billed = nil
 	}
+	// Claude Code waits for its first message, so that is written while it starts up. Other clients may go on without one.
+	early := c.agent.Client == config.Claude
+	if !c.resumed && !early {
+		if message, err = c.Prompt(); err != nil {
+			return "", err
+		}
+	}
 	c.running = map[string]bool{}
 	cmd, err := c.driver.launch(budget)
 	if err != nil {
@@ -174,10 +181,10 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 	// Started from inside a session, Claude Code would take itself for a nested one.
 	env := slices.DeleteFunc(c.Env(), func(pair string) bool { return strings.HasPrefix(pair, "CLAUDECODE=") })
 	cmd.Dir, cmd.Env = c.Dir, append(env, cmd.Env...)
-	if c.client, err = startClient(ctx, cmd, log, c.driver.sift); err != nil || c.resumed {
+	if c.client, err = startClient(ctx, cmd, log, c.driver.sift); err != nil || c.resumed || !early {
 		return message, err
 	}
-	return c.Prompt() // it is written while the client starts up
+	return c.Prompt()
 }
 
 // recover waits out what will pass, and returns a halt for what will not.

@@ -47,6 +47,7 @@ type About struct {
 
 // Main parses the command line into flags, calls the Run(*Tool) error of the chosen command, and exits.
 func Main(flags any, about About) {
+	debug.SetGCPercent(400) // most tools are done before they hold 16 MB
 	var shared common
 	settings, keys := settingFlags(about.Settings)
 	parser := kong.Must(flags, kong.Name(about.Name), kong.Description(about.Summary), kong.Embed(&shared), kong.Embed(settings.Interface()),
