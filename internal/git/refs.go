@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -22,7 +21,16 @@ func (r Repo) Resolve(ctx context.Context, rev string) (Hash, error) {
 
 // Tip returns the commit that a local branch is on, or "" if there is no such branch.
 func (r Repo) Tip(ctx context.Context, branch string) (Hash, error) {
-	return r.Resolve(ctx, "refs/heads/"+branch)
+	return r.lookUp(ctx, "refs/heads/"+branch+"^{commit}")
+}
+
+// lookUp gives "" for a name of no object.
+func (r Repo) lookUp(ctx context.Context, name string) (Hash, error) {
+	found, err := r.Objects(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	return found[0].Hash, nil
 }
 
 // CurrentBranch is "" when HEAD is detached.
@@ -94,20 +102,16 @@ func (r Repo) refs(ctx context.Context, args ...string) (refs []NamedRef, err er
 
 // Revision pairs a commit with its tree.
 func (r Repo) Revision(ctx context.Context, commit Hash) (Revision, error) {
-	trees, err := r.Objects(ctx, string(commit)+"^{tree}")
-	if err != nil || trees[0].Hash == "" {
-		return Revision{}, cmp.Or(err, fmt.Errorf("git has no commit %s", commit))
+	tree, err := r.lookUp(ctx, string(commit)+"^{tree}")
+	if err == nil && tree == "" {
+		err = fmt.Errorf("git has no commit %s", commit)
 	}
-	return Revision{commit, trees[0].Hash}, nil
+	return Revision{commit, tree}, err
 }
 
 // Parent is the first parent of a commit, or "" if it has none.
 func (r Repo) Parent(ctx context.Context, commit Hash) (Hash, error) {
-	parents, err := r.Objects(ctx, string(commit)+"^")
-	if err != nil {
-		return "", err
-	}
-	return parents[0].Hash, nil
+	return r.lookUp(ctx, string(commit)+"^")
 }
 
 // DeleteBranch removes a local branch, if it is still where ref says.

@@ -114,7 +114,7 @@ func (r Repo) Fetch(ctx context.Context, patterns ...string) error {
 
 // OnOrigin is where a branch was when it was last fetched, or "".
 func (r Repo) OnOrigin(ctx context.Context, branch string) Hash {
-	commit, _ := r.Resolve(ctx, "refs/remotes/origin/"+branch)
+	commit, _ := r.lookUp(ctx, "refs/remotes/origin/"+branch+"^{commit}")
 	return commit
 }
 
