@@ -4,8 +4,8 @@
 #                                  ^    |
 #                                  +- rework
 #
-#   judge: scope -> checks -> test-first -+- verify
-#                                         +- mutants -> review
+#   judge: scope -> checks -+- test-first -+- verify
+#                           +- mutants ----+- review
 
 step = gate-testfirst | agent-coproc step-review | run-state record
 
