@@ -5,7 +5,7 @@ cat <<'HEAD'
 
 This page is printed from the tools by `make docs`. It starts with what you type after `make`, which
 `make implement-help` also shows. The tools follow. Each of them also takes `--jq EXPR`, `--config FILE`, `--help`,
-`--version`, and the [settings](settings.md) that it uses as flags. [The pipe](architecture.md#the-pipe) says what they
+`--version`, and the [settings](settings.md) that it uses as flags. [Formats](formats.md#jobs) says what they
 read and print, and what their exit statuses mean.
 
 ## make
