@@ -123,11 +123,11 @@ func disposable(ctx context.Context, integration Integration, w git.Worktree) (y
 	if dirty, err := integration.Repo.At(w.Dir).Dirty(ctx); err != nil || len(dirty) > 0 || w.Branch == "" {
 		return false, "it holds uncommitted work, or is on no branch", nil //nolint:nilerr // what cannot be examined is kept
 	}
-	commits, err := integration.Repo.Log(ctx, integration.Commit, w.Head)
+	commits, err := integration.Repo.Last(ctx, integration.Commit, w.Head)
 	if err != nil || len(commits) == 0 {
 		return err == nil, "its branch holds nothing that " + integration.Branch + " lacks", err
 	}
-	if _, flipped := readFlip(commits[len(commits)-1]); flipped {
+	if _, flipped := readFlip(commits[0]); flipped {
 		return true, "finished", nil
 	}
 	if pushed, _ := integration.Repo.Resolve(ctx, PushedRef(w.Branch)); pushed == w.Head {

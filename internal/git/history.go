@@ -25,6 +25,11 @@ func (r Repo) Log(ctx context.Context, base, head Hash) ([]Commit, error) {
 	return r.log(ctx, "--reverse", "--topo-order", string(head), "^"+string(base))
 }
 
+// Last is the last commit that Log would list, if there is one.
+func (r Repo) Last(ctx context.Context, base, head Hash) ([]Commit, error) {
+	return r.log(ctx, "-1", string(head), "^"+string(base))
+}
+
 // Search lists, newest first, the commits of revs that are not in base and whose message holds phrase.
 func (r Repo) Search(ctx context.Context, phrase string, base Hash, revs ...string) ([]Commit, error) {
 	if base != "" {

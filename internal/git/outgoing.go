@@ -17,9 +17,13 @@ type Outgoing struct {
 	Size int64
 }
 
-// Unpushed lists what tip holds, in any commit of its history, and neither base nor origin's branches do.
-func (r Repo) Unpushed(ctx context.Context, tip, base Hash) (objects []Outgoing, err error) {
-	listed, err := r.call(ctx, call{}, "rev-list", "--objects", string(tip), "--not", "--remotes=origin", string(base), "--")
+// Unpushed lists what tip holds, in any commit of its history, and neither the bases nor origin's branches do.
+func (r Repo) Unpushed(ctx context.Context, tip Hash, bases ...Hash) (objects []Outgoing, err error) {
+	args := []string{"rev-list", "--objects", string(tip), "--not", "--remotes=origin"}
+	for _, base := range bases {
+		args = append(args, string(base))
+	}
+	listed, err := r.call(ctx, call{}, append(args, "--")...)
 	if err != nil || listed == "" {
 		return nil, err
 	}

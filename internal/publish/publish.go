@@ -35,10 +35,14 @@ func prepare(ctx context.Context, j *job.Job, settings *config.Settings, tip git
 		return p, err
 	}
 	p.pusher, err = push.For(ctx, j, settings)
-	if err == nil && p.absent != "" { // the user will be told to push it
-		err = p.pusher.Inspect(ctx, tip)
+	if err != nil || p.absent == "" {
+		return p, err
 	}
-	return p, err
+	// The user will be told to push it. A run publishes from the bottom up, so the work below has been looked at.
+	if j.Run != "" && j.Predecessor.Commit != "" {
+		return p, p.pusher.Inspect(ctx, tip, j.Predecessor.Commit)
+	}
+	return p, p.pusher.Inspect(ctx, tip)
 }
 
 // Publish pushes the job's branch and opens its pull request, or adopts the one that it has.

@@ -16,12 +16,13 @@ import (
 // GitHub warns of a larger file, and refuses one of twice the size.
 const largestFile = 50 << 20
 
-// Inspect halts if the history of tip holds a purged commit, a file that is too large or a secret. It does not go online.
-func (p *Pusher) Inspect(ctx context.Context, tip git.Hash) error {
+// Inspect halts if the history of tip holds a purged commit, a file that is too large or a secret. It does not go online,
+// and does not look again at the history of commits that have been inspected.
+func (p *Pusher) Inspect(ctx context.Context, tip git.Hash, inspected ...git.Hash) error {
 	if err := checkNotPurged(ctx, p.job, tip); err != nil {
 		return err
 	}
-	objects, err := p.job.Repo.Unpushed(ctx, tip, p.job.Integration.Commit)
+	objects, err := p.job.Repo.Unpushed(ctx, tip, append(inspected, p.job.Integration.Commit)...)
 	if err != nil {
 		return err
 	}
