@@ -10,6 +10,7 @@ const (
 	dropCopy     = `git worktree remove --force "$WORK/copy" 2>/dev/null || :`
 	readDocs     = `git ls-files -s docs/tdd | cut -d' ' -f2 | git cat-file --batch >/dev/null`
 	readRecord   = `cat docs/tdd/.implement-logs/latest/state.d/* >/dev/null`
+	listRuns     = `ls docs/tdd/.implement-logs/* >/dev/null`
 	dropBranches = `git for-each-ref --format='delete %(refname)' refs/heads/build | git update-ref --stdin; git worktree prune`
 	newRun       = dropBranches + `; rm -rf "$WORK"/.step-* "$WORK/alone" .agents`
 )
@@ -74,8 +75,8 @@ var benchmarks = []benchmark{
 		return "run-state report >/dev/null", readRecord
 	}},
 	{"learnings review", "past runs", "ls of them", 100, func(w *world, size int) (string, string) {
-		w.sh("new-repo 1; run=$(tdd-queue | run-state start); for n in " + upTo(size) + `; do cp -R "$run" "$run-$n"; done`)
-		return "learnings review", "ls docs/tdd/.implement-logs/* >/dev/null"
+		pastRuns(w, size)
+		return "learnings review", listRuns
 	}},
 	{"run-guard", "children", "sh alone", 10, func(w *world, size int) (string, string) {
 		w.sh("new-repo")
@@ -135,6 +136,25 @@ write_tests() { append "$TEST" "expect add1_$k \"\$(add1_$k 0)\" $k" && report; 
 		w.sh("new-repo " + upTo(size) + "; implement")
 		return "implement implement-status >/dev/null", "git log --branches --no-walk >/dev/null"
 	}},
+	{"implement-clean", "built branches", "git listing them", 2, func(w *world, size int) (string, string) {
+		w.sh("new-repo " + upTo(size) + "; implement")
+		return "implement implement-clean DRY_RUN=1 >/dev/null", "git log --branches --no-walk >/dev/null"
+	}},
+	{"implement-stop, with none going", "past runs", "ls of them", 20, func(w *world, size int) (string, string) {
+		pastRuns(w, size)
+		return "implement implement-stop >/dev/null", listRuns
+	}},
+	{"implement-help", "files", "make alone", 200, func(w *world, size int) (string, string) {
+		fill(w, size)
+		w.sh("new-repo")
+		return "implement implement-help >/dev/null", "make -n test >/dev/null"
+	}},
+	{"tdd-setup init", "files", "git status", 200, func(w *world, size int) (string, string) {
+		fill(w, size)
+		w.sh("new-repo")
+		w.reset = "git checkout -q Makefile"
+		return "tdd-setup init >/dev/null", "git status >/dev/null"
+	}},
 	{"ISSUE= tick", "tickets", "the agent and one test run", 2, func(w *world, size int) (string, string) {
 		w.sh("new-repo; on-github; for n in " + upTo(size) + "; do issue new 'Add one'; done")
 		w.reset = newRun + "; for n in " + upTo(size) + "; do issue $n unlabel 'plan review' || :; issue $n label ready; done"
@@ -163,6 +183,10 @@ func fill(w *world, files int) {
 	for n := range files {
 		w.write(fmt.Sprintf("repo/data/%d/%d.txt", n/100, n), strings.Repeat(fmt.Sprintln("line of file", n), 20))
 	}
+}
+
+func pastRuns(w *world, runs int) {
+	w.sh("new-repo 1; run=$(tdd-queue | run-state start); for n in " + upTo(runs) + `; do cp -R "$run" "$run-$n"; done`)
 }
 
 // cycle is one honest red and green, in a repository of that many files whose tests take no time.
