@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -54,7 +53,8 @@ func installed(agent config.Agent) error {
 	if problem == "" {
 		return nil
 	}
-	return job.Say(job.Blocked, "%s %s", p.Name, problem).Because(job.AgentError).Then("%s", p.Install).Err()
+	return job.Say(job.Blocked, "%s %s", p.Name, problem).Because(job.AgentError).
+		Then("%s; or choose another agent with build-model and review-model", p.Install).Err()
 }
 
 // Programs lists the clients that the settings choose, and fails if they cannot work.
@@ -76,24 +76,16 @@ func Programs(settings *config.Settings) (needed []Program, _ error) {
 	return needed, nil
 }
 
-var versionNumber = text.Pattern(`(\d+)\.(\d+)\.(\d+)`)
-
-func versionIn(said string) (parts []int) {
-	for part := range strings.SplitSeq(versionNumber().FindString(said), ".") {
-		if number, err := strconv.Atoi(part); err == nil {
-			parts = append(parts, number)
-		}
-	}
-	return parts
-}
+var versionNumber = text.Pattern(`\d+\.\d+\.\d+`)
 
 // checkVersion refuses a client that is known to reject our flags. A wrapper that gives no version is left to try.
 func (p Program) checkVersion() error {
 	said, _ := proc.Cmd{Args: []string{p.Name, "--version"}, Timeout: 10 * time.Second}.Output(context.Background())
-	if have := versionIn(string(said)); have == nil || slices.Compare(have, versionIn(p.Least)) >= 0 {
+	have := versionNumber().FindString(string(said))
+	if have == "" || !text.IsOlder(have, p.Least) {
 		return nil
 	}
-	return job.Say(job.Blocked, "%s %s is too old; %s or later is needed", p.Name, versionNumber().Find(said), p.Least).
+	return job.Say(job.Blocked, "%s %s is too old; %s or later is needed", p.Name, have, p.Least).
 		Because(job.AgentError).Then("%s update", p.Name).Err()
 }
 

@@ -64,6 +64,7 @@ type Verdict struct {
 	Exceptions []Exception `json:"exceptions,omitempty"`
 	Coverage   []Coverage  `json:"coverage,omitempty"`
 	Notes      []string    `json:"notes,omitempty"`
+	NotRun     []string    `json:"not_run,omitempty"`  // the notes that tell of a check whose program is missing
 	Subject    string      `json:"subject,omitempty"`  // names what a reviewer saw, so that it is not paid for twice
 	Observed   string      `json:"observed,omitempty"` // names the document that a verifier held the product to, for the same reason
 	Rulings    Rulings     `json:"rulings,omitempty"`

@@ -69,7 +69,7 @@ func (c Change) inWords() (lines []string) {
 	if c.Revision != nil {
 		for _, request := range c.Revision.Requests {
 			opening, _, _ := strings.Cut(request.Evidence, "\n\n")
-			lines = append(lines, "Revised for: "+prose(text.Line(request.Summary+" "+opening, 200)))
+			lines = append(lines, "Revised. "+prose(text.Line(request.Summary+" "+opening, 200)))
 		}
 	}
 	return lines
@@ -80,6 +80,9 @@ func (c Change) toLookAt() string {
 	for _, gate := range c.Gates() {
 		verdict := c.Verdicts[gate]
 		lines = append(lines, concerns(verdict)...)
+		for _, check := range verdict.NotRun {
+			skipped = append(skipped, prose(check))
+		}
 		if verdict.Status == job.Skip && !verdict.Routine {
 			skipped = append(skipped, fmt.Sprintf("%s (%s)", text.Inline(string(gate)), prose(verdict.Reason)))
 		}

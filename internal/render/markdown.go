@@ -92,7 +92,7 @@ func Coverage(j *job.Job) string {
 	var out strings.Builder
 	out.WriteString("| Requirement | Status | Evidence |\n|---|---|---|\n")
 	for _, c := range rows {
-		fmt.Fprintf(&out, "| %s | %s | %s |\n", text.Inline(c.Requirement), c.Status, text.Inline(c.Evidence))
+		fmt.Fprintf(&out, "| %s | %s | %s |\n", prose(c.Requirement), c.Status, prose(c.Evidence))
 	}
 	return out.String() + "\n"
 }

@@ -42,14 +42,14 @@ func contribution(e *record.Entry, of role.Role) string {
 	}
 }
 
-func spendOf(charges []job.Charge, of role.Role) (usd float64, ran bool) {
+func spendOf(charges []job.Charge, of role.Role) (spend job.Spend, ran bool) {
 	for _, charge := range charges {
 		if paid, _ := role.Named(charge.Role); paid.CountsAs == of.Name { // a role that is unknown counts as none
-			usd += charge.USD
+			spend.Add(charge.Spend)
 			ran = ran || paid.Name == of.Name
 		}
 	}
-	return usd, ran
+	return spend, ran
 }
 
 // evaluation is the verdict of the role that judged the task's last commit, or nil.
@@ -91,13 +91,13 @@ func (r *Report) writeMetrics(out *strings.Builder, e *record.Entry) {
 	var used []string
 	var value strings.Builder
 	for _, of := range role.Audited(job.Standard) {
-		if usd, ran := spendOf(r.charges, of); ran {
+		if spend, ran := spendOf(r.charges, of); ran {
 			added, skip := contribution(e, of), "no"
 			if added == "" && of.Kind != job.Gate {
 				skip = "yes: it reported nothing that was not obvious"
 			}
 			used = append(used, string(of.Name))
-			fmt.Fprintf(&value, "| %s | %s | %s | $%.2f |\n", of.Name, words(cmp.Or(added, "nothing found")), skip, usd)
+			fmt.Fprintf(&value, "| %s | %s | %s | %s |\n", of.Name, words(cmp.Or(added, "nothing found")), skip, spend.Dollars())
 		}
 	}
 	verdict := pick.If(e.Status == record.Done, "PASS", "FAIL (escalated)")

@@ -109,7 +109,8 @@ func writeHistory(out *strings.Builder, e *record.Entry) {
 	for _, w := range e.Reworks {
 		outcome := strings.Replace(string(cmp.Or(w.Outcome, "open")), string(record.Kept), "kept", 1)
 		about := strings.TrimPrefix(w.Gate+": "+text.Clip(w.Finding, 200), ": ")
-		spent := fmt.Sprintf("%s, %d tokens, $%.2f", words(cmp.Or(w.Model, "no model named")), w.Tokens, w.USD)
+		cost := job.Spend{USD: w.USD, Unpriced: w.USD == 0}
+		spent := fmt.Sprintf("%s, %d tokens, %s", words(cmp.Or(w.Model, "no model named")), w.Tokens, cost.Dollars())
 		lines = append(lines, fmt.Sprintf("Rework %d (%s; %s), for %s", w.Attempt, outcome, spent, words(about)))
 	}
 	for _, lesson := range e.Lessons {

@@ -17,7 +17,7 @@ import (
 func Roles(repo git.Repo) (string, error) {
 	type tally struct {
 		runs, useful int
-		usd          float64
+		spend        job.Spend
 	}
 	tallies := map[job.Stage]tally{}
 	for _, dir := range record.All(repo) {
@@ -31,9 +31,10 @@ func Roles(repo git.Repo) (string, error) {
 			return "", err
 		}
 		for _, of := range role.Audited(job.Standard) {
-			if usd, ran := spendOf(charges, of); ran {
+			if spend, ran := spendOf(charges, of); ran {
 				t := tallies[of.Name]
-				tallies[of.Name] = tally{t.runs + 1, t.useful + min(len(contribution(e, of)), 1), t.usd + usd}
+				spend.Add(t.spend)
+				tallies[of.Name] = tally{t.runs + 1, t.useful + min(len(contribution(e, of)), 1), spend}
 			}
 		}
 	}
@@ -46,7 +47,7 @@ func Roles(repo git.Repo) (string, error) {
 	for _, of := range role.Audited(job.Standard) {
 		if t := tallies[of.Name]; t.runs > 0 {
 			remark := pick.If(t.useful == 0, "has not earned its cost yet", "")
-			fmt.Fprintf(table, "%s\t%d\t%d\t$%.2f\t%s\n", of.Name, t.runs, t.useful, t.usd, remark)
+			fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\n", of.Name, t.runs, t.useful, t.spend.Dollars(), remark)
 		}
 	}
 	_ = table.Flush() // a strings.Builder cannot fail

@@ -111,6 +111,7 @@ func (c *checker) runAll(ctx context.Context) (job.Verdict, error) {
 		verdict = job.Say(job.Skip, "there is nothing to run, and allow-empty is set")
 	}
 	verdict.Proof, verdict.Notes = c.proof, c.notes
+	verdict.NotRun = c.NotRun
 	return verdict, ctx.Err()
 }
 
