@@ -163,7 +163,7 @@ func (c *Conversation) connect(ctx context.Context, message string, budget float
 		c.billed = nil
 	}
 	// Claude Code waits for its first message, so that is written while it starts up. Other clients may go on without one.
-	early := c.agent.Client == config.Claude
+	early := c.agent.Client == config.Claude && !c.Replaced // writing it again can change what Env gives
 	if !c.resumed && !early {
 		if message, err = c.Prompt(); err != nil {
 			return "", err

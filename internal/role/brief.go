@@ -118,7 +118,7 @@ func (t *Turn) environment(dir string) (func() []string, error) {
 	})
 	return func() []string {
 		if t.Role.Steps {
-			return append(slices.Clone(env), "MAKEGOOD_STEP="+strconv.Itoa(t.NextStep()))
+			return append(slices.Clone(env), "MAKEGOOD_STEP="+strconv.Itoa(t.steps.next()))
 		}
 		return slices.Clone(env)
 	}, err

@@ -36,6 +36,14 @@ type judgment struct {
 
 func (h *handshake) waits() bool { return h.job.Pace != job.Ahead && h.command != "" }
 
+// next is the step that the builder is to announce. Ahead, those before it may not have been judged yet.
+func (h *handshake) next() int {
+	if h.blocked {
+		return h.job.NextStep()
+	}
+	return h.announced + 1
+}
+
 // answer returns, as a *Correction, what the builder is told about its step.
 func (h *handshake) answer(ctx context.Context, a reply.Announcement) error {
 	h.tried = true
