@@ -37,7 +37,7 @@ type Scope struct {
 
 	// Globs that need no declaration, beyond lockfiles.
 	Allowed []string `toml:"always-allowed"`
-	// Globs that no build may change, beyond its own document and makegood.toml.
+	// Globs that no build may change, beyond its own document, makegood.toml and .makegood/.
 	Protected []string `toml:"protected"`
 	// Globs that may be committed only if declared, beyond .env and private keys.
 	Secret []string `toml:"secret-files"`

@@ -25,7 +25,7 @@ func (r *Report) writeSpend(out *strings.Builder) {
 	if len(roles) == 0 {
 		return
 	}
-	out.WriteString("The client's own estimate, at list prices. A ? stands for an agent that reports no cost.\n\n")
+	out.WriteString("The client's own estimate, at list prices. An agent that reports no cost shows as ? or unpriced.\n\n")
 	out.WriteString("| Role | Model | Turns | Tokens in | Tokens out | Cost |\n|---|---|---|---|---|---|\n")
 	for _, role := range roles {
 		s := spends[role]

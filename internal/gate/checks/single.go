@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -24,7 +25,7 @@ func runOwn(ctx context.Context, checkouts *checkout.Checkouts, j *job.Job, line
 	verdict := job.Say(job.Fail, "%s", text.Line(result.Output, 300))
 	switch {
 	case result.Passed():
-		verdict.Status = job.Pass
+		verdict.Status, verdict.Reason = job.Pass, cmp.Or(verdict.Reason, "the gate's command succeeds")
 	case result.Exit == job.Blocked.Exit() || result.TimedOut || result.LacksTool():
 		verdict.Status = job.Blocked
 	}
