@@ -69,7 +69,7 @@ func checkShipping(first *job.Job, ships bool) error {
 }
 
 func (p *planning) read(ctx context.Context) error {
-	files, background, err := locatePlan(p.PlanRequest)
+	files, background, err := locatePlan(p.Repo, p.PlanRequest)
 	if err != nil {
 		return err
 	}

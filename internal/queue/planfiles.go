@@ -27,7 +27,7 @@ func readSmall(file string) ([]byte, error) {
 }
 
 // locatePlan returns the files to build, in order, and those that are only background.
-func locatePlan(request PlanRequest) (files, background []string, err error) {
+func locatePlan(repo git.Repo, request PlanRequest) (files, background []string, err error) {
 	plan, dir := filepath.Clean(request.Path), filepath.Dir(request.Path)
 	if info, err := os.Stat(plan); err == nil && info.IsDir() {
 		dir = plan
@@ -40,6 +40,10 @@ func locatePlan(request PlanRequest) (files, background []string, err error) {
 			return nil, nil, fault.Input("name the plan's file", "%s holds no overview.md, tasks.md or plan.md", dir)
 		}
 		plan = pick.If(dir == plan, filepath.Join(dir, main), plan)
+		// A plan that was saved among downloads, or at the top of the repository, lies beside files that no model should be sent.
+		if folder := repo.Relative(dir); dir != filepath.Clean(request.Path) && (folder == "." || !filepath.IsLocal(folder)) {
+			names = nil
+		}
 		for _, name := range slices.Concat(specifications, names) { // those come first, while there is room to quote them
 			background = appendNew(background, filepath.Join(dir, name))
 		}
