@@ -150,10 +150,10 @@ func nothingToRuleOn(t *Turn) (job.Verdict, error) {
 	switch subject, last := t.exceptionsSubject(), t.LastReview; {
 	case subject == "":
 		return job.Verdict{Status: job.Skip, Reason: "there is no exception to rule on", Routine: true}, nil
-	case t.ExceptionList() == "" && (last == nil || len(last.Rulings) == 0):
-		return job.Say(job.Pass, "every exception was accepted with its step"), nil
 	case last != nil && last.Subject == subject && last.Status.OK():
 		return job.Say(job.Pass, "these exceptions were accepted at %s", last.Head.Short()), nil
+	case t.ExceptionList() == "":
+		return job.Say(job.Pass, "every exception was accepted in an earlier review"), nil
 	}
 	return job.Verdict{}, nil
 }
