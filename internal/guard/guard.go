@@ -14,6 +14,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -34,6 +35,7 @@ func self(flag string, args []string) ([]string, error) {
 
 // Run runs cmd under a keeper, and returns its exit status.
 func (g *Guard) Run(ctx context.Context, cmd proc.Cmd) (int, error) {
+	defer runtime.KeepAlive(g) // or the garbage collector would close its locks
 	keepersEnd, lifeline, err := os.Pipe()
 	if err != nil {
 		return 0, err
