@@ -152,7 +152,7 @@ func nothingToRuleOn(t *Turn) (job.Verdict, error) {
 		return job.Verdict{Status: job.Skip, Reason: "there is no exception to rule on", Routine: true}, nil
 	case last != nil && last.Subject == subject && last.Status.OK():
 		return job.Say(job.Pass, "these exceptions were accepted at %s", last.Head.Short()), nil
-	case t.ExceptionList() == "":
+	case t.ExceptionList() == "" && (last == nil || last.Status.OK()):
 		return job.Say(job.Pass, "every exception was accepted in an earlier review"), nil
 	}
 	return job.Verdict{}, nil
