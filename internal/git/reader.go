@@ -40,9 +40,19 @@ func CloseReaders() {
 	}
 }
 
-func (r Repo) readObjects(ctx context.Context, names []string) (objects []Object, err error) {
+func (r Repo) readObjects(ctx context.Context, names []string) ([]Object, error) {
 	readers.Lock()
 	defer readers.Unlock()
+	wasOpen := readers.at[r.Top()] != nil
+	objects, err := r.askReader(ctx, names)
+	if err != nil && wasOpen && ctx.Err() == nil { // somebody may have killed it while it was idle
+		return r.askReader(ctx, names)
+	}
+	return objects, err
+}
+
+// askReader starts a reader if there is none, and drops it if it fails.
+func (r Repo) askReader(ctx context.Context, names []string) (objects []Object, err error) {
 	open := readers.at[r.Top()]
 	if open == nil {
 		if open, err = r.startReader(ctx); err != nil {

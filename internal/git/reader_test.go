@@ -1,11 +1,13 @@
 package git
 
 import (
+	"fmt"
+	"os"
 	"os/exec"
 	"testing"
 )
 
-// One reader serves a whole process, which may live as long as a builder, so it must never answer from the past.
+// One reader serves a whole process, which may live as long as a builder, so it must never answer from the past, nor be missed.
 func TestAnOpenReaderSeesWhatHasChanged(t *testing.T) {
 	t.Setenv("GIT_CONFIG_GLOBAL", "/dev/null")
 	t.Cleanup(CloseReaders)
@@ -18,8 +20,12 @@ func TestAnOpenReaderSeesWhatHasChanged(t *testing.T) {
 		commit + " && git branch -f work",
 		commit + " && git branch -f work && git gc -q --prune=now",
 		"git branch -q -D work",
+		"kill $READER",
 	} {
 		sh := exec.Command("sh", "-ec", change)
+		if open := readers.at[repo.Dir]; open != nil {
+			sh.Env = append(os.Environ(), fmt.Sprint("READER=", open.process.Pid))
+		}
 		sh.Dir = repo.Dir
 		if out, err := sh.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v\n%s", change, err, out)
