@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"makegood/internal/config"
+	"makegood/internal/disk"
 	"makegood/internal/git"
 	"makegood/internal/github"
 	"makegood/internal/job"
@@ -38,8 +40,8 @@ func prepare(ctx context.Context, j *job.Job, settings *config.Settings, tip git
 	if err != nil || p.absent == "" {
 		return p, err
 	}
-	// The user will be told to push it. A run publishes from the bottom up, so the work below has been looked at.
-	if j.Run != "" && j.Predecessor.Commit != "" {
+	// The user will be told to push it. What has passed this stage in the job below need not be looked at again.
+	if j.Run != "" && j.Predecessor.Commit != "" && disk.Exists(filepath.Join(j.Run, j.After, string(j.Stage)+".json")) {
 		return p, p.pusher.Inspect(ctx, tip, j.Predecessor.Commit)
 	}
 	return p, p.pusher.Inspect(ctx, tip)
