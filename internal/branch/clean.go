@@ -51,6 +51,11 @@ func (s Sweep) Clean(ctx context.Context, integration Integration) ([]Swept, err
 		ours := filepath.Dir(filepath.Dir(w.Dir)) == filepath.Dir(home) // a repository that was moved has had several homes
 		return !ours || integration.Repo.IsAnothers(w.Dir) || s.OwnOnly && !s.isLatest(w) && !pooled(w)
 	})
+	for _, w := range worktrees { // git mends all of them at once, and trips over one that is being removed
+		if err := integration.Repo.Reconnect(ctx, w.Dir); err != nil {
+			return nil, err
+		}
+	}
 	all := make([]Swept, len(worktrees))
 	var sweepers errgroup.Group
 	sweepers.SetLimit(4)
@@ -80,9 +85,6 @@ func pooled(w git.Worktree) bool { return disk.Exists(checkout.LockOf(w.Dir)) }
 func (s Sweep) sweep(ctx context.Context, integration Integration, w git.Worktree) (swept Swept, err error) {
 	repo, unwanted := integration.Repo, false
 	swept = Swept{Dir: w.Dir, Branch: w.Branch, Fate: Kept}
-	if err := repo.Reconnect(ctx, w.Dir); err != nil {
-		return swept, err
-	}
 	switch {
 	case slices.Contains(s.Live, runOf(w)), pooled(w) && len(s.Live) > 0, disk.Held(checkout.LockOf(w.Dir)), claimed(repo, w.Dir):
 		swept.Why = "in flight"
