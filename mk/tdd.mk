@@ -7,7 +7,7 @@
 #   judge: scope -> checks -+- test-first -+- verify
 #                           +- mutants ----+- review
 
-step = gate-testfirst | agent-coproc step-review | run-state record
+step = gate-testfirst | agent-coproc step-review --expect "$$MAKEGOOD_JOB" | run-state record
 
 ifndef at
 stale += $(addsuffix /sync.json,$(unflipped)) $(addsuffix /build.json,$(unbuilt))

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -143,7 +142,7 @@ func (c *client) stop(patience time.Duration) (stderr string, err error) {
 // transcript is everything that one client was sent and said.
 type transcript struct {
 	sync.Mutex
-	file    io.Closer
+	file    *os.File
 	buffer  *bufio.Writer
 	secrets secret.Set
 }

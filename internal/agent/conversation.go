@@ -17,6 +17,7 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/disk"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/render"
 	"makegood/internal/secret"
 )
@@ -64,6 +65,7 @@ type Conversation struct {
 	session string
 	billed  usageByModel // how much of the session has been charged
 	resumed bool
+	unasked bool // the client was started ahead, and has been sent nothing
 	worked  time.Duration
 	waited  time.Duration
 
@@ -71,9 +73,9 @@ type Conversation struct {
 	running      map[string]bool // commands during which the client is known to print nothing
 }
 
-// Begin sends the prompt or, if an earlier run left this work unfinished, the reminder.
-func (c *Conversation) Begin(ctx context.Context, reminder string) (string, error) {
-	c.agent = c.Settings.Agent(c.Model)
+// New picks the client, and finds the session in which an earlier run left this work unfinished.
+func New(brief Brief) *Conversation {
+	c := &Conversation{Brief: brief, agent: brief.Settings.Agent(brief.Model)}
 	switch c.agent.Client {
 	case config.Claude:
 		c.driver = &claude{Conversation: c}
@@ -88,11 +90,32 @@ func (c *Conversation) Begin(ctx context.Context, reminder string) (string, erro
 		c.session, billed, _ = strings.Cut(string(saved), "\n")
 		_ = json.Unmarshal([]byte(billed), &c.billed) // at worst the session is charged again
 	}
-	if c.session == "" {
-		reminder = ""
-	}
-	return c.Ask(ctx, reminder)
+	return c
 }
+
+// StartAhead lets Claude Code load while there is nothing to send yet, which costs nothing.
+// Other clients may go on without a message, so they are started with it.
+func (c *Conversation) StartAhead(ctx context.Context) error {
+	if c.agent.Client != config.Claude || c.session != "" {
+		return nil
+	}
+	budget, err := c.budget()
+	if err == nil {
+		err = c.connect(ctx, budget)
+	}
+	c.unasked = err == nil
+	return err
+}
+
+// Begin sends the prompt or, if an earlier run left this work unfinished, the reminder.
+func (c *Conversation) Begin(ctx context.Context, reminder string) (string, error) {
+	if err := c.StartAhead(ctx); err != nil {
+		return "", err
+	}
+	return c.Ask(ctx, pick.If(c.needsPrompt(), "", reminder))
+}
+
+func (c *Conversation) needsPrompt() bool { return c.unasked || c.session == "" && c.client == nil }
 
 func (c *Conversation) memoryFile() string {
 	if c.Memory == "" || c.Job.Run == "" {
@@ -114,12 +137,16 @@ func (c *Conversation) remember() error {
 func (c *Conversation) Ask(ctx context.Context, message string) (string, error) {
 	for tries, next := 1, message; ; {
 		budget, err := c.budget()
+		if err == nil && c.needsPrompt() {
+			next, err = c.Prompt()
+		}
 		if err == nil && c.client == nil {
-			next, err = c.connect(ctx, next, budget)
+			err = c.connect(ctx, budget)
 		}
 		if err != nil {
 			return "", err
 		}
+		c.unasked = false
 		end, err := c.take(ctx, next)
 		if err != nil {
 			return "", err
@@ -153,38 +180,29 @@ func (c *Conversation) budget() (float64, error) {
 	return left, err
 }
 
-// connect starts the client, and returns the prompt in place of message if the session is new.
-func (c *Conversation) connect(ctx context.Context, message string, budget float64) (_ string, err error) {
+// connect starts the client.
+func (c *Conversation) connect(ctx context.Context, budget float64) error {
 	if err := installed(c.agent); err != nil {
-		return "", err
+		return err
 	}
 	c.resumed = c.session != ""
 	if !c.resumed {
 		c.billed = nil
 	}
-	// Claude Code waits for its first message, so that is written while it starts up. Other clients may go on without one.
-	early := c.agent.Client == config.Claude && !c.Replaced // writing it again can change what Env gives
-	if !c.resumed && !early {
-		if message, err = c.Prompt(); err != nil {
-			return "", err
-		}
-	}
 	c.running = map[string]bool{}
 	cmd, err := c.driver.launch(budget)
 	if err != nil {
-		return "", err
+		return err
 	}
 	log, err := newTranscript(filepath.Join(c.Job.Dir(), "agents"), string(c.Role), c.Secrets)
 	if err != nil {
-		return "", err
+		return err
 	}
 	// Started from inside a session, Claude Code would take itself for a nested one.
 	env := slices.DeleteFunc(c.Env(), func(pair string) bool { return strings.HasPrefix(pair, "CLAUDECODE=") })
 	cmd.Dir, cmd.Env = c.Dir, append(env, cmd.Env...)
-	if c.client, err = startClient(ctx, cmd, log, c.driver.sift); err != nil || c.resumed || !early {
-		return message, err
-	}
-	return c.Prompt()
+	c.client, err = startClient(ctx, cmd, log, c.driver.sift)
+	return err
 }
 
 // recover waits out what will pass, and returns a halt for what will not.
@@ -256,12 +274,22 @@ func (c *Conversation) hangUp(patience time.Duration) (err error) {
 	return err
 }
 
+// End ends the agent. One that was never asked leaves no transcript.
+func (c *Conversation) End() error {
+	if c.settingsFile != "" {
+		defer os.Remove(c.settingsFile)
+	}
+	if !c.unasked {
+		return c.hangUp(linger)
+	}
+	c.unasked = false
+	defer os.Remove(c.client.log.file.Name())
+	return c.hangUp(0)
+}
+
 // Close ends the agent, adds the cost to the verdict, and hides any secret that the verdict quotes.
 func (c *Conversation) Close(verdict *job.Verdict, err *error) {
-	*err = cmp.Or(*err, c.hangUp(linger))
-	if c.settingsFile != "" {
-		_ = os.Remove(c.settingsFile) // only its owner can read it
-	}
+	*err = cmp.Or(*err, c.End())
 	if halt, ok := errors.AsType[*job.Halt](*err); ok {
 		*verdict, *err = halt.Verdict, nil
 	}

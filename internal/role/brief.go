@@ -43,7 +43,7 @@ func (p Player) conversation(t *Turn, dir string) (*agent.Conversation, error) {
 	if t.Role.Access > agent.Reads {
 		brief.OnPrompt = permitHook(self, brief.Commands)
 	}
-	return &agent.Conversation{Brief: brief}, nil
+	return agent.New(brief), nil
 }
 
 // usersWords is what the user wrote for the agents. Nothing in it is hidden from them.

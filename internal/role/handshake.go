@@ -175,16 +175,31 @@ func (h *handshake) start(ctx context.Context, commit git.Hash) error {
 	ctx, h.cancel = context.WithCancel(ctx)
 	h.judging = make(chan judgment, 1)
 	go func(done chan<- judgment) {
-		// The pipe's status repeats what the job says, or else there is no job.
-		out, status := proc.Cmd{Args: proc.Sh(h.command), Stdin: bytes.NewReader(line), Stderr: os.Stderr}.Output(ctx)
-		jobs, err := job.Read(bytes.NewReader(out))
-		if err != nil || jobs[0].Step == nil || status != nil && jobs[0].Outcome().OK() {
-			done <- judgment{err: job.Say(job.Blocked, "the step's judges gave no verdict: %v", cmp.Or(status, err)).Err()}
-		} else {
-			done <- judgment{job: jobs[0]}
-		}
+		judged, err := askJudges(ctx, h.command, line)
+		done <- judgment{judged, err}
 	}(h.judging)
 	return nil
+}
+
+// askJudges gives the command the job twice: on stdin, and in a file for tools further down its pipe to get ready by.
+func askJudges(ctx context.Context, command string, line []byte) (*job.Job, error) {
+	file, err := proc.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if _, err := file.WriteAt(line, 0); err != nil {
+		return nil, err
+	}
+	judges := proc.Cmd{Args: proc.Sh(command), Stdin: bytes.NewReader(line), Stderr: os.Stderr, Files: []*os.File{file}}
+	judges.Env = append(proc.ToolEnv(), "MAKEGOOD_JOB=/dev/fd/3")
+	// The pipe's status repeats what the job says, or else there is no job.
+	out, status := judges.Output(ctx)
+	jobs, err := job.Read(bytes.NewReader(out))
+	if err != nil || jobs[0].Step == nil || status != nil && jobs[0].Outcome().OK() {
+		return nil, job.Say(job.Blocked, "the step's judges gave no verdict: %v", cmp.Or(status, err)).Err()
+	}
+	return jobs[0], nil
 }
 
 // collect takes in the judgment that is under way, if it is ready or worth waiting for.

@@ -46,6 +46,8 @@ func (r Role) Stage() job.Stage { return cmp.Or(r.As, r.Name) }
 type Player struct {
 	OnStep string                           // a line of shell that judges the job for a step
 	Tell   func(format string, args ...any) // for what happens before the verdict
+
+	standby *Turn // has its agent already, and waits for its job
 }
 
 // Turn is one role at work on one job. Its exported fields and methods are what prompts can use.
@@ -57,6 +59,7 @@ type Turn struct {
 	ctx       context.Context // a template can pass none to the methods that it calls
 	checkouts *checkout.Checkouts
 	agent     *agent.Conversation
+	release   func() // gives up the agent's workplace; nil while it has none
 	steps     *handshake
 	change    *Change
 	began     git.Hash // the head before the agent worked
@@ -77,7 +80,7 @@ func newTurn(ctx context.Context, role Role, j *job.Job, settings *config.Settin
 
 // Play has the role do its work on the job.
 func (p Player) Play(ctx context.Context, role Role, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	t, err := newTurn(ctx, role, j, settings)
+	t, err := p.turnFor(ctx, role, j, settings)
 	if err != nil {
 		return job.Verdict{}, err
 	}
@@ -134,14 +137,10 @@ func (p Player) playParts(t *Turn) (job.Verdict, error) {
 
 // converse is the one loop: the agent speaks, the role reads, and a correction goes back.
 func (p Player) converse(t *Turn) (verdict job.Verdict, err error) {
-	dir, release, err := t.workplace()
-	if err != nil {
+	if err := p.seat(t); err != nil {
 		return verdict, err
 	}
-	defer release()
-	if t.agent, err = p.conversation(t, dir); err != nil {
-		return verdict, err
-	}
+	defer t.leave()
 	defer t.agent.Close(&verdict, &err)
 	if t.Role.Steps {
 		t.steps = &handshake{job: t.Job, command: p.OnStep, budget: t.checkouts.ReworkMax, announced: t.NextStep() - 1}
@@ -164,6 +163,30 @@ func (p Player) converse(t *Turn) (verdict job.Verdict, err error) {
 		t.said, err = t.agent.Ask(t.ctx, correction.Message)
 	}
 	return job.Verdict{}, err
+}
+
+// seat gives the turn a workplace and an agent, unless it has them.
+func (p Player) seat(t *Turn) error {
+	if t.release != nil {
+		return nil
+	}
+	dir, release, err := t.workplace()
+	if err != nil {
+		return err
+	}
+	if t.agent, err = p.conversation(t, dir); err != nil {
+		release()
+		return err
+	}
+	t.release = release
+	return nil
+}
+
+func (t *Turn) leave() {
+	if t.release != nil {
+		t.release()
+		t.release = nil
+	}
 }
 
 // workplace is the job's worktree for a role that writes, and for any other a checkout of its own.

@@ -28,6 +28,7 @@ type commands struct {
 type play struct {
 	Name   job.Stage `arg:"" help:"Such as build, step-review, verify, review or rework."`
 	OnStep string    `placeholder:"CMD" help:"Shell that gets the job for each announced step on stdin, and prints it with verdicts."`
+	Expect string    `placeholder:"FILE" help:"Get a reviewer ready for the job in FILE, while earlier tools of the pipe still work on it."`
 }
 
 func (c play) Run(t *cli.Tool) error {
@@ -40,9 +41,25 @@ func (c play) Run(t *cli.Tool) error {
 	defer proc.Sweep(0)
 	defer git.CloseReaders() // or the sweep would wait for them
 	player := role.Player{OnStep: c.OnStep, Tell: cli.Say}
+	if c.Expect != "" {
+		expected, settings, err := expect(t, c.Expect, row.Kind)
+		if err != nil {
+			return err
+		}
+		defer player.StandBy(t.Ctx, row, expected, settings)()
+	}
 	return t.Pipe(row.Stage(), row.Kind, cli.Opened(func(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
 		return player.Play(ctx, row, j, settings)
 	}))
+}
+
+func expect(t *cli.Tool, file string, kind job.Kind) (*job.Job, *config.Settings, error) {
+	var j job.Job
+	if err := disk.ReadJSON(file, &j); err != nil {
+		return nil, nil, fault.Input("name a file that holds one job, as --on-step does in $MAKEGOOD_JOB", "--expect: %w", err)
+	}
+	settings, err := t.Settings(&j, kind)
+	return &j, settings, err
 }
 
 type check struct{}
