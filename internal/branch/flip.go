@@ -2,10 +2,12 @@ package branch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"makegood/internal/config"
 	"makegood/internal/doc"
@@ -108,13 +110,18 @@ func (f Flipper) Flip(ctx context.Context, j *job.Job, settings *config.Settings
 			return job.Verdict{}, err
 		}
 	}
+	// Origin may be slow to answer, so the commit is made meanwhile. No branch holds it until both are done.
+	var changed error
+	var asking sync.WaitGroup
 	if j.InGit && j.Mode != job.Here {
-		if err := checkUnchanged(ctx, j, settings); err != nil {
-			return job.Verdict{}, err
-		}
+		asking.Go(func() { changed = checkUnchanged(ctx, j, settings) })
 	}
 	flip, err := f.commit(ctx, j, files[0], merger{j, settings})
-	if err != nil {
+	asking.Wait()
+	if err := cmp.Or(changed, err); err != nil {
+		return job.Verdict{}, err
+	}
+	if err := advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: flip}); err != nil {
 		return job.Verdict{}, err
 	}
 	return flipped, finishFlip(ctx, j, flip)
@@ -176,7 +183,7 @@ func (f Flipper) message(j *job.Job, document git.Hash) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m merger) (flip git.Hash, err error) {
+func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m merger) (_ git.Hash, err error) {
 	message := f.message(j, pick.If(j.InGit, document.Hash, SnapshotOf(j.Document)))
 	flipped := document.Data
 	if j.InGit {
@@ -187,15 +194,7 @@ func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m 
 		flipped = j.Tick(document.Data)
 	}
 	if !j.InGit && bytes.Equal(flipped, document.Data) { // only the message says that it passed
-		flip, err = m.commit(ctx, j.Head+"^{tree}", message, j.Head)
-	} else {
-		flip, err = m.commitFile(ctx, j.Head, j.Path, flipped, message)
+		return m.commit(ctx, j.Head+"^{tree}", message, j.Head)
 	}
-	if err == nil {
-		err = advance(ctx, j.Repo, git.Ref{Branch: j.Branch, Commit: flip})
-	}
-	if err != nil {
-		return "", err
-	}
-	return flip, nil
+	return m.commitFile(ctx, j.Head, j.Path, flipped, message)
 }

@@ -107,16 +107,10 @@ func (t *Tool) Settings(j *job.Job, kind job.Kind) (*config.Settings, error) {
 		return overrides.Load(t.Ctx, j.Repo, commit)
 	}
 	// Every stage of a run asks for the same file, so the first keeps it for the rest.
-	kept := filepath.Join(j.Run, ".settings", string(commit))
-	var file git.Object
-	if disk.ReadJSON(kept, &file) == nil {
-		return overrides.Apply(file.Data)
-	}
-	file, err := j.Repo.File(t.Ctx, commit, config.FileName)
+	file, err := disk.Remembered(filepath.Join(j.Run, ".settings", string(commit)), func() (git.Object, error) {
+		return j.Repo.File(t.Ctx, commit, config.FileName)
+	})
 	if err != nil {
-		return nil, err
-	}
-	if err := disk.WriteLightly(kept, file); err != nil {
 		return nil, err
 	}
 	return overrides.Apply(file.Data)

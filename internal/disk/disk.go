@@ -76,6 +76,17 @@ func WriteLightly(path string, value any) error {
 	return nil
 }
 
+// Remembered gives what an earlier process worked out and kept at path, or else works it out and keeps it.
+func Remembered[T any](path string, workOut func() (T, error)) (value T, err error) {
+	if ReadJSON(path, &value) == nil {
+		return value, nil
+	}
+	if value, err = workOut(); err != nil {
+		return value, err
+	}
+	return value, WriteLightly(path, value)
+}
+
 // ReadJSON reads path into value.
 func ReadJSON(path string, value any) error {
 	data, err := os.ReadFile(path)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"makegood/internal/text"
 )
 
 // Object is an object and its content. The zero Object is one that does not exist.
@@ -86,6 +88,35 @@ type Revision struct{ Commit, Tree Hash }
 // Compose makes a commit on no branch: parent with the edits. It touches no
 // index, so its cost does not grow with the repository.
 func (r Repo) Compose(ctx context.Context, parent Hash, message string, edits []Edit) (Revision, error) {
+	made, err := r.ComposeEach(ctx, parent, message, [][]Edit{edits})
+	if err != nil {
+		return Revision{}, err
+	}
+	return made[0], nil
+}
+
+// ComposeEach is Compose for several variants of one parent, in one call.
+func (r Repo) ComposeEach(ctx context.Context, parent Hash, message string, variants [][]Edit) (made []Revision, err error) {
+	const ref = "refs/makegood/scratch" // reset before the import ends, so it is never written
+	var stream strings.Builder
+	for _, edits := range variants {
+		fmt.Fprintf(&stream, "commit %s\nmark :1\ncommitter makegood <> 1 +0000\ndata %d\n%s\nfrom %s\n", ref, len(message), message, parent)
+		fmt.Fprintf(&stream, "%sls \"\"\n\nget-mark :1\nreset %s\n", r.fileCommands(edits), ref)
+	}
+	// Its pack is unpacked at once, so there is no need to wait for the disk.
+	out, err := r.call(ctx, call{stdin: stream.String()}, "-c", "core.fsync=none", "fast-import", "--quiet")
+	for _, answer := range treeAndCommit().FindAllStringSubmatch(out, -1) {
+		made = append(made, Revision{Commit: Hash(answer[2]), Tree: Hash(answer[1])})
+	}
+	if err != nil || len(made) != len(variants) {
+		return nil, errors.Join(errors.New("compose a commit"), err)
+	}
+	return made, nil
+}
+
+var treeAndCommit = text.Pattern(` tree (\w+).*\n(\w+)`)
+
+func (r Repo) fileCommands(edits []Edit) string {
 	var removals, writes strings.Builder
 	for _, edit := range edits {
 		switch path := quotePath(r.FromTop(edit.Path)); {
@@ -97,16 +128,7 @@ func (r Repo) Compose(ctx context.Context, parent Hash, message string, edits []
 			fmt.Fprintf(&writes, "M %s inline %s\ndata %d\n%s\n", edit.Mode, path, len(edit.Data), edit.Data)
 		}
 	}
-	const ref = "refs/makegood/scratch" // reset before the import ends, so it is never written
-	stream := fmt.Sprintf("commit %s\nmark :1\ncommitter makegood <> 1 +0000\ndata %d\n%s\nfrom %s\n", ref, len(message), message, parent) +
-		fmt.Sprintf("%s%sls \"\"\n\nget-mark :1\nreset %s\n", &removals, &writes, ref)
-	// Its pack is unpacked at once, so there is no need to wait for the disk.
-	out, err := r.call(ctx, call{stdin: stream}, "-c", "core.fsync=none", "fast-import", "--quiet")
-	fields := strings.Fields(out) // mode, "tree", tree, commit
-	if err != nil || len(fields) < 4 {
-		return Revision{}, errors.Join(errors.New("compose a commit"), err)
-	}
-	return Revision{Hash(fields[len(fields)-1]), Hash(fields[2])}, nil
+	return removals.String() + writes.String()
 }
 
 func quotePath(path string) string {

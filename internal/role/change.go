@@ -17,9 +17,9 @@ import (
 
 // Change is the job's range, as a reviewer is shown it.
 type Change struct {
-	Files   []git.Change
-	Patch   string // without generated files; "" if it is too long to show
-	subject string // names the design, the diff and the exceptions, so that one review is not paid for twice
+	Files []git.Change
+	Patch string // without generated files; "" if it is too long to show
+	whole string // the patch as git gave it
 
 	generated map[string]bool
 	TooLong   bool
@@ -40,11 +40,7 @@ func (t *Turn) Change() (*Change, error) {
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
-	var why strings.Builder
-	for _, e := range t.Exceptions() {
-		why.WriteString(e.Why)
-	}
-	change.subject = text.Digest(t.Design(), why.String(), patchPosition().ReplaceAllString(change.Patch, "$1"))
+	change.whole = change.Patch
 	if err := t.leaveOutGenerated(change); err != nil {
 		return nil, err
 	}
@@ -53,6 +49,15 @@ func (t *Turn) Change() (*Change, error) {
 	}
 	t.change = change
 	return change, nil
+}
+
+// subject names the design, the diff and the exceptions, so that one review is not paid for twice.
+func (t *Turn) subject(change *Change) string {
+	var why strings.Builder
+	for _, e := range t.Exceptions() {
+		why.WriteString(e.Why)
+	}
+	return text.Digest(t.Design(), why.String(), patchPosition().ReplaceAllString(change.whole, "$1"))
 }
 
 // List names each file that somebody wrote, with its number of changed lines.

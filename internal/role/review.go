@@ -95,7 +95,7 @@ func alreadyReviewed(t *Turn) (job.Verdict, error) {
 		return job.Verdict{}, nil
 	}
 	change, err := t.Change()
-	if err != nil || last.Subject != change.subject {
+	if err != nil || last.Subject != t.subject(change) {
 		return job.Verdict{}, err
 	}
 	if last.Status != job.Fail && len(t.Fixed) > 0 { // it has not seen the findings that were said to be fixed since
@@ -121,7 +121,7 @@ func readWholeReview(t *Turn) (job.Verdict, error) {
 		}
 	}
 	if verdict.Status == job.Fail || len(skipped) == 0 {
-		verdict.Subject = t.change.subject
+		verdict.Subject = t.subject(t.change)
 		if !t.InGit {
 			t.checkTasks(&verdict)
 		}

@@ -19,6 +19,7 @@ func (p *Player) StandBy(ctx context.Context, role Role, expected *job.Job, sett
 		return func() { t.checkouts.Close(ctx) }
 	}
 	_ = t.agent.StartAhead(ctx)
+	_, _ = t.Change()
 	p.standby = t
 	return func() {
 		_ = t.agent.End()
@@ -32,7 +33,6 @@ func (t *Turn) isSkipped() bool {
 		return false
 	}
 	verdict, err := t.Role.Skip(t)
-	t.change = nil // it holds exceptions, and the gates may add some
 	return err != nil || verdict.Status != ""
 }
 

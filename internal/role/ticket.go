@@ -88,6 +88,6 @@ func unfinished(ctx context.Context, j *job.Job) (lacking string, err error) {
 
 func readTicketReview(t *Turn) (job.Verdict, error) {
 	verdict, err := readReview(t)
-	verdict.Subject = t.change.subject
+	verdict.Subject = t.subject(t.change)
 	return verdict, err
 }

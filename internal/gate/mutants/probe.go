@@ -3,12 +3,10 @@ package mutants
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"makegood/internal/checkout"
-	"makegood/internal/git"
 	"makegood/internal/lang"
 	"makegood/internal/mutate"
 	"makegood/internal/pick"
@@ -75,21 +73,12 @@ func (t *trial) chooseUnnamed(ctx context.Context, part project.Command) (probe,
 	return t.whole, err
 }
 
-func (t *trial) compose(ctx context.Context, files map[string]string) (git.Revision, error) {
-	var edits []git.Edit
-	for _, file := range slices.Sorted(maps.Keys(files)) {
-		edits = append(edits, git.Edit{Path: file, Entry: git.Entry{Mode: t.change.modes[file]}, Data: []byte(files[file])})
-	}
-	return t.tests.Repo.Compose(ctx, t.head.Commit, "with a planted fault", edits)
-}
-
 // try plants faults, runs a probe, and gives the tests that caught them. With an error they are as they were.
 func (t *trial) try(ctx context.Context, p probe, faults ...mutate.Fault) (outcome, []lang.TestResult, error) {
 	if time.Until(t.deadline) < p.takes {
 		return untried, nil, errNoTime
 	}
-	files, _ := mutate.Plant(faults...)
-	rev, err := t.compose(ctx, files)
+	rev, err := t.plant(ctx, faults)
 	if err != nil {
 		return untried, nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"makegood/internal/gate/suite"
+	"makegood/internal/git"
 	"makegood/internal/lang"
 	"makegood/internal/mutate"
 	"makegood/internal/project"
@@ -46,11 +47,15 @@ type trial struct {
 	near, whole probe
 	blind       bool // no failure could be put down to a fault
 	mutants     []*mutant
+	planted     map[mutate.Fault]git.Revision // the commit that holds just that fault
 	runs        int
 }
 
 func newTrial(tests *suite.Suite, head suite.Head, change Change, depth mutate.Depth) *trial {
-	t := &trial{tests: tests, head: head, change: change, depth: depth, steady: map[string]bool{}, proven: map[string]bool{}}
+	t := &trial{
+		tests: tests, head: head, change: change, depth: depth,
+		steady: map[string]bool{}, proven: map[string]bool{}, planted: map[mutate.Fault]git.Revision{},
+	}
 	t.whole = probe{tests.Command(project.Test), seconds(head.Seconds)}
 	// A file that does not load on the base either may keep the runner from starting any other.
 	if rest := tests.TestsOf(filesOf(head.Report.With(lang.Passed))); len(head.Report.Unloaded) > 0 && rest.Line != "" {

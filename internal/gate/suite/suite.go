@@ -7,9 +7,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"makegood/internal/checkout"
+	"makegood/internal/disk"
 	"makegood/internal/doc"
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -60,11 +62,13 @@ func (s *Suite) BaseRevision(ctx context.Context, base git.Hash) (git.Revision, 
 	if base != s.job.Predecessor.Commit {
 		return s.Repo.Revision(ctx, base)
 	}
-	below, err := s.belowFlip(ctx, base)
-	if err != nil {
-		return git.Revision{}, err
-	}
-	return s.Repo.Revision(ctx, cmp.Or(below, base))
+	return disk.Remembered(filepath.Join(s.job.Dir(), ".below-"+string(base)), func() (git.Revision, error) {
+		below, err := s.belowFlip(ctx, base)
+		if err != nil {
+			return git.Revision{}, err
+		}
+		return s.Repo.Revision(ctx, cmp.Or(below, base))
+	})
 }
 
 // belowFlip is the parent of a commit that only marks a document implemented, or "" for any other.
