@@ -163,10 +163,10 @@ func (f finder) at(ctx context.Context, name string) (found Integration, err err
 		}
 	}
 	if f.origin {
-		found.Commit, err = f.repo.Resolve(ctx, remote+found.Branch)
+		found.Commit = f.repo.OnOrigin(ctx, found.Branch)
 		found.OnOrigin = found.Commit != ""
 	}
-	if err == nil && found.Commit == "" {
+	if found.Commit == "" {
 		found.Commit, err = f.repo.Tip(ctx, found.Branch)
 	}
 	if err != nil || found.Commit == "" {

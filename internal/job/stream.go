@@ -16,6 +16,8 @@ import (
 // has no pipefail, so that is how the death of an earlier tool is noticed.
 func Read(pipe io.Reader) (jobs []*Job, err error) {
 	const advice = "pipe jobs in, as in: tdd-queue docs/tdd/0001-example.md | ..."
+	// Decoding first works out each type's fields, which takes longer than a job does. The tool before us is at work meanwhile.
+	_ = json.Unmarshal([]byte(`{"verdicts":{"any":{}}}`), &Job{})
 	for decoder := json.NewDecoder(pipe); ; {
 		var line json.RawMessage
 		if err = decoder.Decode(&line); errors.Is(err, io.EOF) {

@@ -151,6 +151,11 @@ func (h *handshake) floor() git.Hash {
 // uncleared is the announced steps that have not passed, up to commit.
 func (h *handshake) uncleared(ctx context.Context, commit git.Hash) (job.Step, error) {
 	step := job.Step{First: h.job.NextStep(), Last: h.announced, From: h.floor(), Commit: commit, JobBase: h.job.Base}
+	if len(h.job.Cleared) > 0 {
+		if current, err := h.job.Repo.Contains(ctx, step.From, h.job.Base); current || err != nil {
+			return step, err
+		}
+	}
 	// If the base was merged in since, a range from the last step would hold other people's work.
 	fork, err := h.job.Repo.MergeBase(ctx, h.job.Base, commit)
 	if err != nil {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"makegood/internal/agent"
 	"makegood/internal/branch"
 	"makegood/internal/checkout"
@@ -210,11 +212,10 @@ func (t *Turn) noteAuthor() {
 
 // Check finds, at no cost, what would stop every agent or the delivery of their work, and says which credential they will use.
 func (p Player) Check(ctx context.Context, j *job.Job, settings *config.Settings) error {
+	var checks errgroup.Group
+	checks.Go(func() error { return branch.CheckReady(ctx, j, settings) })
 	programs, err := agent.Programs(settings)
-	if err != nil {
-		return err
-	}
-	if err := branch.CheckReady(ctx, j, settings); err != nil {
+	if err := cmp.Or(err, checks.Wait()); err != nil {
 		return err
 	}
 	notice := settings.Builder() + " builds and " + settings.Reviewer() + " reviews"

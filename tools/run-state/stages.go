@@ -1,6 +1,7 @@
 package runstate
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"syscall"
@@ -31,6 +32,7 @@ func (c begin) Run(t *cli.Tool) error {
 type store struct{}
 
 func (store) Run(t *cli.Tool) error {
+	_, _ = json.Marshal([]any{record.Run{}, record.Entry{}, record.Event{}}) // as job.Read does, so that the next stage waits less
 	jobs, err := t.Jobs()
 	if err != nil {
 		return err

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/git"
@@ -22,14 +24,15 @@ type Gate struct {
 
 // Judge compares the change with the document's files and sizes.
 func (g Gate) Judge(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdict, error) {
-	changes, err := j.Repo.Diff(ctx, j.Base, j.Head)
-	if err != nil {
+	var changes []git.Change
+	var added []string
+	var reads errgroup.Group
+	reads.Go(func() (err error) { changes, err = j.Repo.Diff(ctx, j.Base, j.Head); return err })
+	reads.Go(func() (err error) { added, err = j.Repo.EverAdded(ctx, j.Base, j.Head); return err })
+	if err := reads.Wait(); err != nil {
 		return job.Verdict{}, err
 	}
-	if changes, err = withoutOwnFlip(ctx, j, changes); err != nil {
-		return job.Verdict{}, err
-	}
-	added, err := j.Repo.EverAdded(ctx, j.Base, j.Head)
+	changes, err := withoutOwnFlip(ctx, j, changes)
 	if err != nil {
 		return job.Verdict{}, err
 	}
