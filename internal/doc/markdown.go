@@ -7,9 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	source "github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"makegood/internal/fault"
 	"makegood/internal/text"
@@ -24,7 +25,15 @@ const (
 // Only blocks are parsed. Paths such as __init__.py must stay as typed, and
 // inline parsing is where Markdown's running time can explode.
 var blockParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	var inOrder []util.PrioritizedValue[parser.BlockParser]
+	for priority, block := range []parser.BlockParser{
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(),
+		parser.NewHTMLBlockParser(), parser.NewParagraphParser(),
+	} {
+		inOrder = append(inOrder, util.Prioritized(block, priority))
+	}
+	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(inOrder...))
 })
 
 // page is a Markdown file as lines, with what goldmark made of them. Line numbers start at 0.
@@ -113,7 +122,7 @@ func readPage(name string, raw []byte) (*page, error) {
 		}
 	}
 	lineAt := func(offset int) int { return sort.SearchInts(starts, offset+1) - 1 }
-	_, p.items = p.index(blockParser().Parse(source.NewReader(body)), lineAt)
+	_, p.items = p.index(blockParser().Parse(body), lineAt)
 	for i, line := range p.lines {
 		if p.prose[i] && i >= p.front && loneLabel().MatchString(line) {
 			p.labels = append(p.labels, i)
@@ -139,16 +148,16 @@ func nesting(line string) (depth int) {
 // index notes what kind each line under node is, and returns those lines and the list items among them.
 func (p *page) index(node ast.Node, lineAt func(int) int) (all span, items []item) {
 	all = span{len(p.lines), 0}
-	for i := range node.Lines().Len() {
-		line := lineAt(node.Lines().At(i).Start)
+	for _, segment := range linesOf(node) {
+		line := lineAt(segment.Start)
 		all = span{min(all.start, line), line + 1}
-		p.code[line] = node.Kind() == ast.KindFencedCodeBlock || node.Kind() == ast.KindCodeBlock
+		p.code[line] = node.Kind() == ast.KindCodeBlock
 		p.prose[line] = !p.code[line] && node.Kind() != ast.KindHTMLBlock
 	}
 	if h, ok := node.(*ast.Heading); ok && all.end > 0 && h.Parent().Kind() == ast.KindDocument {
 		p.addHeading(h.Level, all)
 	}
-	for child := node.FirstChild(); child != nil && child.Type() != ast.TypeInline; child = child.NextSibling() {
+	for child := range node.Children() {
 		lines, within := p.index(child, lineAt)
 		all = span{min(all.start, lines.start), max(all.end, lines.end)}
 		items = append(items, within...)
@@ -157,6 +166,18 @@ func (p *page) index(node ast.Node, lineAt func(int) int) (all span, items []ite
 		items = []item{{all.start, all.end, list.IsOrdered(), items}}
 	}
 	return all, items
+}
+
+func linesOf(node ast.Node) []source.Segment {
+	switch block := node.(type) {
+	case *ast.CodeBlock:
+		return block.Value.Segments()
+	case *ast.HTMLBlock:
+		return block.Value.Segments()
+	case ast.BlockNode:
+		return block.Source()
+	}
+	return nil
 }
 
 func (p *page) text(s span) string {

@@ -8,8 +8,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	markup "github.com/yuin/goldmark/v2/renderer/html"
 	"pgregory.net/rapid"
 
 	"makegood/internal/job"
@@ -58,7 +59,8 @@ func TestAgentTextStaysInert(t *testing.T) {
 		d := anyBody(t)
 		body := d.into("")
 		var page bytes.Buffer
-		if err := goldmark.New(goldmark.WithExtensions(extension.Table)).Convert([]byte(body), &page); err != nil {
+		tree := parser.New(parser.WithExtensions(extension.TableParser)).Parse([]byte(body))
+		if err := markup.New(markup.WithExtensions(extension.TableHTMLRenderer)).Render(&page, []byte(body), tree); err != nil {
 			t.Fatal(err)
 		}
 		for _, form := range []string{body, html.UnescapeString(page.String())} {
