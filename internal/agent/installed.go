@@ -76,12 +76,13 @@ func Programs(settings *config.Settings) (needed []Program, _ error) {
 	return needed, nil
 }
 
-var versionNumber = text.Pattern(`\d+\.\d+\.\d+`)
+// A wrapper may print numbers of its own, so only one with three parts is taken for the client's.
+var clientVersion = text.Pattern(`\d+\.\d+\.\d+`)
 
 // checkVersion refuses a client that is known to reject our flags. A wrapper that gives no version is left to try.
 func (p Program) checkVersion() error {
 	said, _ := proc.Cmd{Args: []string{p.Name, "--version"}, Timeout: 10 * time.Second}.Output(context.Background())
-	have := versionNumber().FindString(string(said))
+	have := clientVersion().FindString(string(said))
 	if have == "" || !text.IsOlder(have, p.Least) {
 		return nil
 	}

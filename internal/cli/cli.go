@@ -9,10 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"reflect"
 	"runtime/debug"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -31,14 +28,6 @@ type Tool struct {
 	output
 }
 
-type common struct {
-	JQ      string           `name:"jq" placeholder:"EXPR" help:"Print what this jq expression makes of the output."`
-	Config  string           `placeholder:"FILE" env:"MAKEGOOD_CONFIG" help:"Read settings from FILE, not from makegood.toml."`
-	Version kong.VersionFlag `help:"Print the version."`
-
-	Reference referenceFlag `hidden:""`
-}
-
 // About describes a tool for its help.
 type About struct {
 	Name, Summary, Examples string
@@ -48,52 +37,29 @@ type About struct {
 // Main parses the command line into flags, calls the Run(*Tool) error of the chosen command, and exits.
 func Main(flags any, about About) {
 	debug.SetGCPercent(400) // most tools are done before they hold 16 MB
-	var shared common
-	settings, keys := settingFlags(about.Settings)
-	parser := kong.Must(flags, kong.Name(about.Name), kong.Description(about.Summary), kong.Embed(&shared), kong.Embed(settings.Interface()),
-		onlyChosen(flags, os.Args[1:]), kong.Vars{"version": about.Name + " " + version()},
-		kong.Help(func(options kong.HelpOptions, ctx *kong.Context) error {
-			options.Compact = true
-			err := kong.DefaultHelpPrinter(options, ctx)
-			fmt.Printf("\nExamples:\n%s\n", text.Indent(about.Examples, "  "))
-			return err
-		}))
-	parsed, err := parser.Parse(os.Args[1:])
+	// In a pipe a tool is given no setting and asked for no help, and preparing those flags is much of a start.
+	line, err := parse(flags, About{Name: about.Name, Summary: about.Summary}, kong.NoDefaultHelp())
+	if err != nil {
+		line, err = parse(flags, about, helpWith(about.Examples))
+	}
 	if err != nil {
 		os.Exit(report(about.Name, fault.Input(about.Name+" --help", "%w", err)))
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A closed terminal must not kill a tool between its work and its output.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	tool := &Tool{Ctx: ctx, Overrides: config.Overrides{Flags: givenFlags(settings.Elem(), keys)}}
-	if shared.Config != "" {
-		tool.Overrides.File, err = filepath.Abs(shared.Config)
+	tool := &Tool{Ctx: ctx, Overrides: config.Overrides{Flags: line.settings}}
+	if line.Config != "" {
+		tool.Overrides.File, err = filepath.Abs(line.Config)
 	}
-	if err = errors.Join(err, tool.filterWith(shared.JQ)); err == nil {
-		err = parsed.Run(tool)
+	if err = errors.Join(err, tool.filterWith(line.JQ)); err == nil {
+		err = line.command.Run(tool)
 	}
 	if ctx.Err() != nil {
 		err = Exit(130)
 	}
 	git.CloseReaders()
 	os.Exit(report(about.Name, err))
-}
-
-// onlyChosen leaves out the commands that were not named, since preparing them all is most of a start.
-func onlyChosen(flags any, args []string) kong.Option {
-	var others []string
-	commands := reflect.TypeOf(flags).Elem()
-	for field := range commands.Fields() {
-		if _, isCommand := field.Tag.Lookup("cmd"); isCommand {
-			others = append(others, field.Name)
-		}
-	}
-	chosen := slices.IndexFunc(others, func(name string) bool { return len(args) > 0 && args[0] == strings.ToLower(name) })
-	if chosen < 0 {
-		return kong.IgnoreFields()
-	}
-	others = slices.Delete(others, chosen, chosen+1)
-	return kong.IgnoreFields("^" + commands.Name() + `\.(` + strings.Join(others, "|") + ")$")
 }
 
 // Exit is an error that only sets the exit status; the tool has already said why.
@@ -121,43 +87,3 @@ func Say(format string, args ...any) {
 
 // Repo is the checkout that the tool stands in.
 func (t *Tool) Repo() (git.Repo, error) { return git.Open(t.Ctx, "") }
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
-
-// settingFlags makes a struct with one flag for each setting of the groups.
-func settingFlags(groups []any) (flags reflect.Value, keys []string) {
-	var fields []reflect.StructField
-	for _, setting := range config.All() {
-		if !slices.ContainsFunc(groups, func(group any) bool { return reflect.TypeOf(group) == setting.Group }) {
-			continue
-		}
-		kind, extra := reflect.TypeFor[[]string](), `sep:"none" placeholder:"VALUE"`
-		if setting.IsSwitch() {
-			kind, extra = reflect.TypeFor[*bool](), `negatable:""`
-		}
-		tag := fmt.Sprintf(`name:%q help:%q group:"Settings" %s`, setting.Key, setting.Help, extra)
-		fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", len(fields)), Type: kind, Tag: reflect.StructTag(tag)})
-		keys = append(keys, setting.Key)
-	}
-	return reflect.New(reflect.StructOf(fields)), keys
-}
-
-func givenFlags(flags reflect.Value, keys []string) map[string][]string {
-	given := map[string][]string{}
-	for i, key := range keys {
-		switch value := flags.Field(i).Interface().(type) {
-		case []string:
-			given[key] = value
-		case *bool:
-			if value != nil {
-				given[key] = []string{fmt.Sprint(*value)}
-			}
-		}
-	}
-	return given
-}

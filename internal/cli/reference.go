@@ -28,14 +28,14 @@ func (referenceFlag) BeforeReset(app *kong.Kong) error {
 	return nil
 }
 
-// describe leaves out the flags that every tool has, and the settings.
+// describe leaves out the flags that every tool has.
 func describe(node *kong.Node, indent string) {
 	for _, argument := range node.Positional {
 		fmt.Printf("%s- `%s`: %s\n", indent, strings.ToUpper(argument.Name), text.Line(argument.Help, 400))
 	}
 	for _, flag := range node.Flags {
-		shared := slices.Contains([]string{"help", "version", "jq", "config"}, flag.Name)
-		if !shared && !flag.Hidden && (flag.Group == nil || flag.Group.Key != "Settings") {
+		shared := slices.Contains([]string{"version", "jq", "config"}, flag.Name)
+		if !shared && !flag.Hidden {
 			fmt.Printf("%s- `--%s`: %s\n", indent, flag.Name, flag.Help)
 		}
 	}

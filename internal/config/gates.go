@@ -7,7 +7,7 @@ type Checkouts struct {
 	// Do not run setup.
 	SkipDeps bool `toml:"skip-deps" env:"THROUGHLINE_SKIP_DEPS"`
 	// Globs of ignored files, such as .env, to copy from your checkout.
-	Copy []string `toml:"copy"`
+	Copy []string `toml:"copy" holds:"globs"`
 	// Folders of build cache that survive between commits. Cargo's target is kept anyway.
 	Keep []string `toml:"keep"`
 }
@@ -18,11 +18,11 @@ type Files struct {
 	RequireTestFirst bool `toml:"require-test-first" env:"THROUGHLINE_REQUIRE_TEST_FIRST" default:"true"`
 
 	// Globs of tests, fixtures and test-runner settings, beyond the built-in ones.
-	TestFiles []string `toml:"test-files"`
+	TestFiles []string `toml:"test-files" holds:"globs"`
 	// Globs that are source even though they look like something else.
-	SourceFiles []string `toml:"source-files"`
+	SourceFiles []string `toml:"source-files" holds:"globs"`
 	// Globs that are neither tests nor source.
-	OtherFiles []string `toml:"other-files"`
+	OtherFiles []string `toml:"other-files" holds:"globs"`
 }
 
 // Scope bounds what a change may touch.
@@ -36,11 +36,11 @@ type Scope struct {
 	ScopeFactor int `toml:"rework-scope-factor" env:"THROUGHLINE_REWORK_SCOPE_FACTOR" default:"3"`
 
 	// Globs that need no declaration, beyond lockfiles.
-	Allowed []string `toml:"always-allowed"`
+	Allowed []string `toml:"always-allowed" holds:"globs"`
 	// Globs that no build may change, beyond its own document, makegood.toml and .makegood/.
-	Protected []string `toml:"protected"`
+	Protected []string `toml:"protected" holds:"globs"`
 	// Globs that may be committed only if declared, beyond .env and private keys.
-	Secret []string `toml:"secret-files"`
+	Secret []string `toml:"secret-files" holds:"globs"`
 }
 
 // ReworkCap is how many lines a rework may change, if its findings cite this many.

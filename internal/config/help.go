@@ -3,6 +3,7 @@ package config
 import (
 	"embed"
 	"strings"
+	"sync"
 )
 
 // A tag cannot span lines, so a setting's help is the comment above its field, read from these files.
@@ -10,8 +11,10 @@ import (
 //go:embed *.go
 var source embed.FS
 
-// helpComments gives the comment above each setting, by its key.
-func helpComments() map[string]string {
+// Help says what the setting does.
+func (d Setting) Help() string { return helpComments()[d.Key] }
+
+var helpComments = sync.OnceValue(func() map[string]string {
 	help := map[string]string{}
 	files, _ := source.ReadDir(".") // embedded files can always be read
 	for _, file := range files {
@@ -30,4 +33,4 @@ func helpComments() map[string]string {
 		}
 	}
 	return help
-}
+})

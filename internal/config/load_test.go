@@ -75,8 +75,8 @@ func TestAnyFileIsReadOrRefused(t *testing.T) {
 
 func TestEverySettingHasHelp(t *testing.T) {
 	for _, setting := range config.All() {
-		if !strings.HasSuffix(setting.Help, ".") {
-			t.Errorf("%s needs a sentence of help above its field, and has %q", setting.Key, setting.Help)
+		if !strings.HasSuffix(setting.Help(), ".") {
+			t.Errorf("%s needs a sentence of help above its field, and has %q", setting.Key, setting.Help())
 		}
 	}
 }

@@ -31,7 +31,7 @@ This page is printed by ` + "`tdd-setup settings`" + `.
 		if i == 0 || All()[i-1].Group != setting.Group {
 			fmt.Fprintf(&out, "\n## %s\n\n| Key | Default | Variable | Meaning |\n|---|---|---|---|\n", setting.Group.Name())
 		}
-		help := setting.Help
+		help := setting.Help()
 		if choices := setting.field.Tag.Get("oneof"); choices != "" {
 			help += " One of " + strings.ReplaceAll(choices, ",", ", ") + "."
 		}

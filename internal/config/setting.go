@@ -16,8 +16,8 @@ import (
 
 // Setting describes one field of Settings.
 type Setting struct {
-	Key, Env, Default, Help string
-	Group                   reflect.Type
+	Key, Env, Default string
+	Group             reflect.Type
 
 	field reflect.StructField
 }
@@ -25,7 +25,6 @@ type Setting struct {
 // All lists the settings in the order of their declaration.
 var All = sync.OnceValue(func() (all []Setting) {
 	settings := reflect.TypeFor[Settings]()
-	comments := helpComments()
 	for _, field := range reflect.VisibleFields(settings) {
 		key := field.Tag.Get("toml")
 		if key == "" {
@@ -35,13 +34,24 @@ var All = sync.OnceValue(func() (all []Setting) {
 			Key:     key,
 			Env:     field.Tag.Get("env"),
 			Default: field.Tag.Get("default"),
-			Help:    comments[key],
 			Group:   settings.Field(field.Index[0]).Type,
 			field:   field,
 		})
 	}
 	return all
 })
+
+// Of lists the settings of some groups, such as Commands{}.
+func Of(groups ...any) (settings []Setting) {
+	for _, group := range groups {
+		for _, setting := range All() {
+			if setting.Group == reflect.TypeOf(group) {
+				settings = append(settings, setting)
+			}
+		}
+	}
+	return settings
+}
 
 var keys = sync.OnceValue(func() (keys []string) {
 	for _, setting := range All() {
@@ -128,7 +138,7 @@ func (d Setting) check(s *Settings) error {
 		}
 	case *[]string:
 		for _, glob := range *value {
-			if strings.HasPrefix(d.Help, "Globs") && !doublestar.ValidatePattern(glob) {
+			if d.field.Tag.Get("holds") == "globs" && !doublestar.ValidatePattern(glob) {
 				return fmt.Errorf("%q is not a valid glob", glob)
 			}
 		}

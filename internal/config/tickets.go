@@ -7,7 +7,7 @@ type Tickets struct {
 	// Reviews or revisions of a pull request before a person is needed.
 	ReviewCycles int `toml:"review-cycles" default:"5" min:"1"`
 	// Globs that an unattended agent cannot edit. Default: CLAUDE.md and .claude/**.
-	SessionFiles []string `toml:"session-files"`
+	SessionFiles []string `toml:"session-files" holds:"globs"`
 }
 
 // NeedSession is the globs of the files that only an operator's session can edit.

@@ -24,9 +24,14 @@ func NextNumber(files []string) string {
 	return fmt.Sprintf("%0*d", width, highest+1)
 }
 
-// ShortName joins the first few words of a title with dashes.
-func ShortName(title string) string {
+// FirstWords joins the first few words of a title with dashes.
+func FirstWords(title string) string {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	name := text.Clip(strings.Join(words[:min(len(words), 6)], "-"), 40)
+	return strings.Join(words[:min(len(words), 6)], "-")
+}
+
+// ShortName names a file after a title.
+func ShortName(title string) string {
+	name := text.Clip(FirstWords(title), 40)
 	return cmp.Or(strings.TrimSuffix(name, "…"), "untitled")
 }

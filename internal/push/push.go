@@ -39,9 +39,10 @@ func For(ctx context.Context, j *job.Job, settings *config.Settings) (*Pusher, e
 		return nil, err
 	}
 	p := &Pusher{job: j, checkouts: checkout.New(&opened, proj)}
-	p.credentials = slices.Concat(j.Repo.Credentials(ctx), inFiles(j.Repo, settings.Copy))
-	copied, err := p.checkouts.Secrets(ctx)
-	p.Secrets = slices.Concat(copied, p.credentials)
+	usersOwn := inFiles(j.Repo, settings.Copy)
+	p.credentials = slices.Concat(j.Repo.Credentials(ctx), usersOwn)
+	known, err := p.checkouts.Secrets(ctx)
+	p.Secrets = slices.Concat(known, usersOwn)
 	return p, err
 }
 

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 
+	"makegood/internal/disk"
 	"makegood/internal/doc"
 	"makegood/internal/git"
 	"makegood/internal/job"
@@ -177,27 +180,23 @@ func (h *handshake) start(ctx context.Context, commit git.Hash) error {
 	if err != nil {
 		return err
 	}
+	// The judges get the job twice: on stdin, and in a file by which those further down the pipe can get ready.
+	file := filepath.Join(h.job.Dir(), ".step.json")
+	if err := disk.WriteLightly(file, json.RawMessage(line)); err != nil {
+		return err
+	}
+	judges := proc.Cmd{Args: proc.Sh(h.command), Stdin: bytes.NewReader(line), Stderr: os.Stderr}
+	judges.Env = append(proc.ToolEnv(), "MAKEGOOD_JOB="+file)
 	ctx, h.cancel = context.WithCancel(ctx)
 	h.judging = make(chan judgment, 1)
 	go func(done chan<- judgment) {
-		judged, err := askJudges(ctx, h.command, line)
+		judged, err := ask(ctx, judges)
 		done <- judgment{judged, err}
 	}(h.judging)
 	return nil
 }
 
-// askJudges gives the command the job twice: on stdin, and in a file for tools further down its pipe to get ready by.
-func askJudges(ctx context.Context, command string, line []byte) (*job.Job, error) {
-	file, err := proc.Scratch()
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if _, err := file.WriteAt(line, 0); err != nil {
-		return nil, err
-	}
-	judges := proc.Cmd{Args: proc.Sh(command), Stdin: bytes.NewReader(line), Stderr: os.Stderr, Files: []*os.File{file}}
-	judges.Env = append(proc.ToolEnv(), "MAKEGOOD_JOB=/dev/fd/3")
+func ask(ctx context.Context, judges proc.Cmd) (*job.Job, error) {
 	// The pipe's status repeats what the job says, or else there is no job.
 	out, status := judges.Output(ctx)
 	jobs, err := job.Read(bytes.NewReader(out))

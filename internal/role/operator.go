@@ -115,6 +115,6 @@ func Instructions(ctx context.Context, j *job.Job, settings *config.Settings, ma
 		return "", err
 	}
 	var whole strings.Builder
-	err = prompts().ExecuteTemplate(&whole, "operator.md", page)
+	err = fill(&whole, "operator", page)
 	return text.Plain(whole.String()), err
 }

@@ -3,6 +3,7 @@ package role
 import (
 	"embed"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +24,16 @@ import (
 //go:embed prompts
 var promptFiles embed.FS
 
-var prompts = sync.OnceValue(func() *template.Template {
+// fill fills in one prompt, which may use the templates that prompts/parts defines.
+func fill(out io.Writer, name string, data any) error {
+	prompt, err := template.Must(promptParts().Clone()).ParseFS(promptFiles, "prompts/"+name+".md")
+	if err != nil {
+		return err
+	}
+	return prompt.ExecuteTemplate(out, name+".md", data)
+}
+
+var promptParts = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"fence":     text.Fence,
 		"line":      func(s string) string { return text.Line(s, 300) },
@@ -32,7 +42,7 @@ var prompts = sync.OnceValue(func() *template.Template {
 		"findings":  listFindings,
 		"forEditor": forEditor,
 		"lessons":   listLessons,
-	}).ParseFS(promptFiles, "prompts/*.md"))
+	}).ParseFS(promptFiles, "prompts/parts/*.md"))
 })
 
 // prompt is everything that a new session needs to know.
@@ -43,7 +53,7 @@ func (t *Turn) prompt() (string, error) {
 		}
 	}
 	var prompt strings.Builder
-	err := prompts().ExecuteTemplate(&prompt, string(t.Role.Name)+".md", t)
+	err := fill(&prompt, string(t.Role.Name), t)
 	begun := t.Role.Steps && (t.Head != t.Base || len(t.Cleared)+len(t.Blocks) > 0)
 	if begun || t.Role.Kind == job.Write && t.agent != nil && t.agent.Replaced {
 		prompt.WriteString("\nAn earlier session began this work. " + t.position() + "\n")

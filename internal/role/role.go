@@ -71,7 +71,7 @@ type Turn struct {
 
 func newTurn(ctx context.Context, role Role, j *job.Job, settings *config.Settings) (*Turn, error) {
 	// Both are needed before the agent starts, and neither has to wait for its checkout.
-	go prompts()
+	go promptParts()
 	go j.Repo.Remotes(ctx) //nolint:errcheck // cannotPublish gets the same answer
 	p, err := project.Load(ctx, j, settings)
 	if err != nil {

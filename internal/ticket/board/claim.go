@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"makegood/internal/checkout"
 	"makegood/internal/config"
@@ -137,9 +136,7 @@ func (c client) brief(ctx context.Context, j *job.Job, it item) error {
 }
 
 func branchName(issue int, title string) string {
-	between := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	words := strings.FieldsFunc(strings.ToLower(text.Clip(title, 50)), between)
-	return fmt.Sprintf("%d-%s", issue, cmp.Or(strings.Join(words[:min(len(words), 6)], "-"), "ticket"))
+	return fmt.Sprintf("%d-%s", issue, cmp.Or(doc.FirstWords(text.Clip(title, 50)), "ticket"))
 }
 
 // checkPlanApproval goes by GitHub's clock, which counts seconds. Within one, only the operator's own edit is trusted.
