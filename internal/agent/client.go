@@ -124,6 +124,15 @@ func (c *client) send(r request) error {
 	return err
 }
 
+func (c *client) isAlive() bool {
+	select {
+	case <-c.process.Done:
+		return false
+	default:
+		return true
+	}
+}
+
 // linger is how long a client gets to save its session and exit by itself.
 const linger = 2 * time.Second
 

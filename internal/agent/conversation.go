@@ -17,7 +17,6 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/disk"
 	"makegood/internal/job"
-	"makegood/internal/pick"
 	"makegood/internal/render"
 	"makegood/internal/secret"
 )
@@ -65,7 +64,8 @@ type Conversation struct {
 	session string
 	billed  usageByModel // how much of the session has been charged
 	resumed bool
-	unasked bool // the client was started ahead, and has been sent nothing
+	unasked bool    // the client was started ahead, and has been sent nothing
+	granted float64 // the budget that it was started with
 	worked  time.Duration
 	waited  time.Duration
 
@@ -93,29 +93,16 @@ func New(brief Brief) *Conversation {
 	return c
 }
 
-// StartAhead lets Claude Code load while there is nothing to send yet, which costs nothing.
-// Other clients may go on without a message, so they are started with it.
-func (c *Conversation) StartAhead(ctx context.Context) error {
-	if c.agent.Client != config.Claude || c.session != "" {
-		return nil
-	}
-	budget, err := c.budget()
-	if err == nil {
-		err = c.connect(ctx, budget)
-	}
-	c.unasked = err == nil
-	return err
-}
-
 // Begin sends the prompt or, if an earlier run left this work unfinished, the reminder.
 func (c *Conversation) Begin(ctx context.Context, reminder string) (string, error) {
+	if c.session != "" && !c.unasked {
+		return c.Ask(ctx, reminder)
+	}
 	if err := c.StartAhead(ctx); err != nil {
 		return "", err
 	}
-	return c.Ask(ctx, pick.If(c.needsPrompt(), "", reminder))
+	return c.Ask(ctx, "")
 }
-
-func (c *Conversation) needsPrompt() bool { return c.unasked || c.session == "" && c.client == nil }
 
 func (c *Conversation) memoryFile() string {
 	if c.Memory == "" || c.Job.Run == "" {
@@ -137,7 +124,7 @@ func (c *Conversation) remember() error {
 func (c *Conversation) Ask(ctx context.Context, message string) (string, error) {
 	for tries, next := 1, message; ; {
 		budget, err := c.budget()
-		if err == nil && c.needsPrompt() {
+		if err == nil && (c.unasked || c.session == "" && c.client == nil) {
 			next, err = c.Prompt()
 		}
 		if err == nil && c.client == nil {
@@ -274,17 +261,15 @@ func (c *Conversation) hangUp(patience time.Duration) (err error) {
 	return err
 }
 
-// End ends the agent. One that was never asked leaves no transcript.
+// End ends the agent. It may be called twice.
 func (c *Conversation) End() error {
 	if c.settingsFile != "" {
 		defer os.Remove(c.settingsFile)
 	}
-	if !c.unasked {
-		return c.hangUp(linger)
+	if c.unasked {
+		return c.dismiss()
 	}
-	c.unasked = false
-	defer os.Remove(c.client.log.file.Name())
-	return c.hangUp(0)
+	return c.hangUp(linger)
 }
 
 // Close ends the agent, adds the cost to the verdict, and hides any secret that the verdict quotes.

@@ -43,11 +43,12 @@ var All = sync.OnceValue(func() (all []Setting) {
 
 // Of lists the settings of some groups, such as Commands{}.
 func Of(groups ...any) (settings []Setting) {
-	for _, group := range groups {
-		for _, setting := range All() {
-			if setting.Group == reflect.TypeOf(group) {
-				settings = append(settings, setting)
-			}
+	if len(groups) == 0 {
+		return nil
+	}
+	for _, setting := range All() {
+		if slices.ContainsFunc(groups, func(group any) bool { return reflect.TypeOf(group) == setting.Group }) {
+			settings = append(settings, setting)
 		}
 	}
 	return settings

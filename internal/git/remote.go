@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"makegood/internal/disk"
 	"makegood/internal/fault"
 	"makegood/internal/secret"
 )
@@ -106,7 +107,12 @@ func (r Repo) Fetch(ctx context.Context, patterns ...string) error {
 	for _, pattern := range patterns {
 		args = append(args, "+refs/heads/"+pattern+":refs/remotes/origin/"+pattern)
 	}
-	return r.alone(ctx, func() error {
+	turn, err := disk.Lock(ctx, r.Private("fetch.lock")) // two fetches trip over a ref
+	if err != nil {
+		return err
+	}
+	defer turn.Close()
+	return r.amongOthers(ctx, func() error {
 		_, err := r.online(ctx, call{}, args...)
 		return err
 	})

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"makegood/internal/disk"
-	"makegood/internal/pick"
 )
 
 // Worktree is a registered checkout.
@@ -22,14 +21,11 @@ type Worktree struct {
 
 // Worktrees lists every checkout of the repository.
 func (r Repo) Worktrees(ctx context.Context) (all []Worktree, err error) {
-	if disk.Exists(r.worktreesLock()) { // a look at a repository that no run has touched leaves nothing in it
-		lock, err := disk.Share(ctx, r.worktreesLock())
-		if err != nil {
-			return nil, err
-		}
-		defer lock.Close()
-	}
-	fields, err := r.list(ctx, "worktree", "list", "--porcelain", "-z")
+	var fields []string
+	err = r.amongOthers(ctx, func() (err error) {
+		fields, err = r.list(ctx, "worktree", "list", "--porcelain", "-z")
+		return err
+	})
 	for _, field := range fields {
 		switch key, value, _ := strings.Cut(field, " "); key {
 		case "worktree":
@@ -73,27 +69,21 @@ func (r Repo) AddWorktree(ctx context.Context, dir string, ref Ref) error {
 // RemoveWorktree deletes dir and its registration, whatever state it is in.
 func (r Repo) RemoveWorktree(ctx context.Context, dir string) error {
 	dir = r.At(dir).Top()
-	registration := r.registrationOf(dir)
+	registration := filepath.Join(r.Common, "worktrees", filepath.Base(linkOf(dir)))
 	// The link goes first, so that a removal that is cut off cannot pass for uncommitted work.
 	_ = os.Remove(filepath.Join(dir, ".git"))
 	if err := RemoveAll(dir); err != nil {
 		return err
 	}
 	return r.alone(ctx, func() error {
-		if registration != "" { // git would read every other worktree's first
-			return os.RemoveAll(registration)
+		registered, _ := os.ReadFile(filepath.Join(registration, "gitdir"))
+		if strings.TrimSpace(string(registered)) == filepath.Join(dir, ".git") {
+			return os.RemoveAll(registration) // git would read every other worktree's first
 		}
 		// Git refuses only when dir is not registered, which is the goal.
 		_ = r.do(ctx, "worktree", "remove", "--force", "--force", dir)
 		return nil
 	})
-}
-
-// registrationOf is the folder that this repository keeps for the worktree at dir, or "" unless each names the other.
-func (r Repo) registrationOf(dir string) string {
-	folder := filepath.Join(r.Common, "worktrees", filepath.Base(linkOf(dir)))
-	registered, _ := os.ReadFile(filepath.Join(folder, "gitdir"))
-	return pick.If(strings.TrimSpace(string(registered)) == filepath.Join(dir, ".git"), folder, "")
 }
 
 // RemoveAll is os.RemoveAll for what tests leave behind, such as the read-only folders of Go's module cache.
@@ -115,18 +105,6 @@ func makeWritable(dir string) {
 		}
 		return nil
 	})
-}
-
-// Git trips over a worktree that another git is half-way through adding, and two fetches trip over a ref.
-func (r Repo) worktreesLock() string { return r.Private("worktrees.lock") }
-
-func (r Repo) alone(ctx context.Context, change func() error) error {
-	lock, err := disk.Lock(ctx, r.worktreesLock())
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	return change()
 }
 
 // OwnDir is where git keeps this linked worktree's index and HEAD; it is "" if there is none.

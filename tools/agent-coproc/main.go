@@ -54,9 +54,13 @@ func (c play) Run(t *cli.Tool) error {
 }
 
 func expect(t *cli.Tool, file string, kind job.Kind) (*job.Job, *config.Settings, error) {
+	const advice = "name a file that holds one opened job, such as $MAKEGOOD_JOB under --on-step"
 	var j job.Job
 	if err := disk.ReadJSON(file, &j); err != nil {
-		return nil, nil, fault.Input("name a file that holds one job, as --on-step does in $MAKEGOOD_JOB", "--expect: %w", err)
+		return nil, nil, fault.Input(advice, "--expect: %w", err)
+	}
+	if j.Repo.Dir == "" || j.Base == "" || j.Head == "" {
+		return nil, nil, fault.Input(advice, "--expect: the job in %s has not been opened", file)
 	}
 	settings, err := t.Settings(&j, kind)
 	return &j, settings, err
