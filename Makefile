@@ -11,11 +11,7 @@ link_in = for tool in $(linked); do test "$$(readlink "$1/$$tool")" = makegood-t
 out := bin
 
 clients := $(CURDIR)/.cache/clients
-claude_version := 2.1.358
-codex_version := 0.177.4
-runners := $(CURDIR)/.cache/runners
-runner_packages := jest@30.5.2 vitest@3.2.7 mocha@12.0.3 bun@1.5.0
-golangci_version := v2.15.0
+golangci_version := v2.16.0
 go_build := CGO_ENABLED=0 go build -trimpath -ldflags=-s
 
 .PHONY: build demo docs test test-clients soak bench lint install uninstall dist clean
@@ -36,16 +32,13 @@ test:
 	go test -count=1 -timeout 30m ./...
 
 # The real agent CLIs and the real gh, each against a mock on the loopback interface. Then the real test runners.
-# Needs npm, gh, cargo, and pytest with pytest-xdist.
-test-clients: $(clients)/claude-$(claude_version)-codex-$(codex_version) $(runners)/installed
-	PATH="$(clients)/node_modules/.bin:$(runners)/node_modules/.bin:$$PATH" go test -count=1 -timeout 30m -tags clients ./clients/...
+# Needs Node.js 26, gh, cargo, and pytest with pytest-xdist.
+test-clients: $(clients)/installed
+	PATH="$(clients)/node_modules/.bin:$$PATH" go test -count=1 -timeout 30m -tags clients ./clients/...
 
-$(clients)/claude-$(claude_version)-codex-$(codex_version):
-	npm install --silent --no-audit --no-fund --prefix "$(clients)" @anthropic-ai/claude-code@$(claude_version) @openai/codex@$(codex_version)
-	@touch "$@"
-
-$(runners)/installed: Makefile
-	npm install --silent --no-audit --no-fund --prefix "$(runners)" $(runner_packages)
+$(clients)/installed: clients/package.json
+	mkdir -p "$(clients)" && cp $< "$(clients)"
+	npm install --loglevel=error --engine-strict --no-audit --no-fund --prefix "$(clients)"
 	@touch "$@"
 
 soak:

@@ -20,10 +20,10 @@ jobs:
         run: ': "${TOKEN:?set the secret PULL_REQUEST_TOKEN}"'
         env:
           TOKEN: ${{ secrets.PULL_REQUEST_TOKEN }}
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
           cache: false
@@ -42,10 +42,10 @@ jobs:
       fail-fast: false
       matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
           cache: false
@@ -62,7 +62,7 @@ jobs:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           # Pull requests that github.token opens do not start CI by themselves.
           GH_TOKEN: ${{ secrets.PULL_REQUEST_TOKEN }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: record-${{ strategy.job-index }}
@@ -74,13 +74,13 @@ jobs:
     if: always() && needs.build.result != 'skipped'
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
           cache: false
       - name: Install makegood
         run: git clone --depth 1 "$MAKEGOOD_URL" "$RUNNER_TEMP/makegood" && go install -C "$RUNNER_TEMP/makegood" ./cmd/...
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: record-*
           path: records

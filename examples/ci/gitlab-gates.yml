@@ -1,6 +1,6 @@
 # Copy into .gitlab-ci.yml, and set the CI/CD variable MAKEGOOD_URL to a git URL of makegood.
 gates:
-  image: golang:1.26
+  image: golang:1.27
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"makegood/internal/job"
 	"makegood/internal/pick"
@@ -51,7 +50,7 @@ func (c *claude) permissionMode() string {
 func (c *claude) launch(budget float64) (proc.Cmd, error) {
 	c.usage, c.tasks = nil, map[string]bool{}
 	if !c.resumed {
-		c.session = uuid.NewString()
+		c.session = uuid.NewV4().String()
 	}
 	settings, err := c.settingsArgument()
 	cmd := proc.Cmd{Args: c.arguments(budget, settings), Env: append(slices.Clone(claudeEnv), c.commandLimit())}

@@ -12,8 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"makegood/internal/disk"
 	"makegood/internal/proc"
@@ -99,7 +98,7 @@ type request struct {
 }
 
 func newRequest(message string) request {
-	r := request{Type: "user", UUID: uuid.NewString(), Composed: true}
+	r := request{Type: "user", UUID: uuid.NewV4().String(), Composed: true}
 	r.Message.Role, r.Message.Content = "user", message
 	return r
 }

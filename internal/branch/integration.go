@@ -149,7 +149,7 @@ func (f finder) guess(ctx context.Context) (string, error) {
 }
 
 func (f finder) at(ctx context.Context, name string) (found Integration, err error) {
-	found = Integration{Repo: f.repo, Ref: git.Ref{Branch: strings.TrimPrefix(name, "origin/")}}
+	found = Integration{Repo: f.repo, Branch: strings.TrimPrefix(name, "origin/")}
 	if err := checkPrefix(f.prefix); err != nil {
 		return found, err
 	}

@@ -205,7 +205,7 @@ func (o opening) base(ctx context.Context) (base git.Hash, err error) {
 }
 
 func (m merger) commitFile(ctx context.Context, parent git.Hash, path string, content []byte, message string) (git.Hash, error) {
-	composed, err := m.Repo.Compose(ctx, parent, "", []git.Edit{{Path: path, Entry: git.Entry{Mode: "100644"}, Data: content}})
+	composed, err := m.Repo.Compose(ctx, parent, "", []git.Edit{{Path: path, Mode: "100644", Data: content}})
 	if err != nil {
 		return "", err
 	}

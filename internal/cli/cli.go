@@ -68,8 +68,7 @@ type Exit int
 func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 func report(name string, err error) int {
-	var exit Exit
-	if err == nil || errors.As(err, &exit) {
+	if exit, chosen := errors.AsType[Exit](err); chosen || err == nil {
 		return int(exit)
 	}
 	verdict := job.VerdictOf(err)

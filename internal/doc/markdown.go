@@ -136,7 +136,7 @@ func isBlank(line string) bool { return strings.Trim(line, "> \t\u00a0") == "" }
 // nesting counts the quote and list markers that open a line, and a level for every four columns before them.
 func nesting(line string) (depth int) {
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	for _, word := range strings.Fields(line[:len(line)-len(strings.TrimLeft(line, " \t>-*+.)0123456789"))]) {
+	for word := range strings.FieldsSeq(line[:len(line)-len(strings.TrimLeft(line, " \t>-*+.)0123456789"))]) {
 		depth += max(1, strings.Count(word, ">"))
 	}
 	if depth > 0 {

@@ -90,7 +90,7 @@ func Examine(ctx context.Context, options Options, overrides config.Overrides) [
 
 // unattended tries what a run does at its end, when nobody is there to help.
 func unattended(ctx context.Context, on branch.Integration) (checks []Check) {
-	j := &job.Job{Document: doc.Document{Slug: "0001-trial", Path: doc.Folder + "/0001-trial.md"}}
+	j := &job.Job{Slug: "0001-trial", Path: doc.Folder + "/0001-trial.md"}
 	j.Place = job.Place{Repo: on.Repo, Integration: on.Ref, Branch: on.Branch, Head: on.Commit}
 	j.FillTraits()
 	if err := on.Repo.CheckSigning(ctx, on.CommitTimeout.Duration(), on.Commit); err != nil {
@@ -175,7 +175,7 @@ func gh(ctx context.Context) Check {
 }
 
 func commands(ctx context.Context, on branch.Integration, run bool) (checks []Check) {
-	j := &job.Job{Place: job.Place{Repo: on.Repo, Base: on.Commit, Head: on.Commit}}
+	j := &job.Job{Repo: on.Repo, Base: on.Commit, Head: on.Commit}
 	p, err := project.Load(ctx, j, on.Settings)
 	if err != nil {
 		return []Check{failed("commands", err)}

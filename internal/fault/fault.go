@@ -27,13 +27,12 @@ func New(next, format string, args ...any) error {
 
 // IsInput reports whether err came from Input.
 func IsInput(err error) bool {
-	var a advised
-	return errors.As(err, &a) && a.badInput
+	a, _ := errors.AsType[advised](err)
+	return a.badInput
 }
 
 // Next returns the advice that err carries, if any.
 func Next(err error) string {
-	var a advised
-	errors.As(err, &a)
+	a, _ := errors.AsType[advised](err)
 	return a.next
 }

@@ -32,8 +32,8 @@ func (r Repo) readRemotes(ctx context.Context) (remotes []Remote, err error) {
 	out, _, err := r.ask(ctx, "config", "--get-regexp", `^remote\..*\.(push)?url$`)
 	for line := range strings.Lines(out) {
 		key, url, _ := strings.Cut(strings.TrimSpace(line), " ")
-		name := key[len("remote."):strings.LastIndex(key, ".")]
-		remotes = append(remotes, Remote{name, url, strings.HasSuffix(key, ".pushurl")})
+		name, kind, _ := strings.CutLast(strings.TrimPrefix(key, "remote."), ".")
+		remotes = append(remotes, Remote{name, url, kind == "pushurl"})
 	}
 	return remotes, err
 }

@@ -108,7 +108,7 @@ func (c *Client) graphQL(ctx context.Context, query string, with variables, data
 }
 
 // pages reads a whole list. GitHub gives 30 items unless asked for more, and at most 100.
-func pages[T any](ctx context.Context, c *Client, path string) (all []T, err error) {
+func (c *Client) pages[T any](ctx context.Context, path string) (all []T, err error) {
 	const most = 100
 	for page := 1; ; page++ {
 		var items []T

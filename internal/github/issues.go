@@ -126,7 +126,7 @@ func (c *Client) Assigned(ctx context.Context) ([]Listed, error) {
 	if err := c.graphQL(ctx, `query Operator{viewer{login}}`, variables{}, &data); err != nil {
 		return nil, err
 	}
-	return pages[Listed](ctx, c, "issues?assignee="+url.QueryEscape(data.Viewer.Login)+"&state=open&direction=asc&")
+	return c.pages[Listed](ctx, "issues?assignee="+url.QueryEscape(data.Viewer.Login)+"&state=open&direction=asc&")
 }
 
 type withBody struct {
@@ -173,7 +173,7 @@ func (c *Client) RemoveLabel(ctx context.Context, number int, name string) error
 }
 
 // Labels lists the repository's labels.
-func (c *Client) Labels(ctx context.Context) ([]Label, error) { return pages[Label](ctx, c, "labels?") }
+func (c *Client) Labels(ctx context.Context) ([]Label, error) { return c.pages[Label](ctx, "labels?") }
 
 // CreateLabel adds one to them.
 func (c *Client) CreateLabel(ctx context.Context, name, color, description string) error {

@@ -182,11 +182,11 @@ func TailOf(file *os.File, limit int64) []byte {
 
 // ExitStatus gives the status as a shell would, or -1 if err is not about how a process ended.
 func ExitStatus(err error) int {
-	var exit *exec.ExitError
 	if err == nil {
 		return 0
 	}
-	if !errors.As(err, &exit) {
+	exit, ended := errors.AsType[*exec.ExitError](err)
+	if !ended {
 		return -1
 	}
 	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {

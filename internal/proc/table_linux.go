@@ -43,16 +43,16 @@ func table() (all []entry) {
 			continue
 		}
 		raw, _ := os.ReadFile("/proc/" + dir.Name() + "/stat") // empty if it has just ended
-		stat := string(raw)
-		open, shut := strings.IndexByte(stat, '('), strings.LastIndexByte(stat, ')')
-		fields := strings.Fields(stat[shut+1:]) // state, parent, group, session
-		if open < 0 || len(fields) < 4 {
+		_, stat, _ := strings.Cut(string(raw), "(")
+		name, rest, _ := strings.CutLast(stat, ")")
+		fields := strings.Fields(rest) // state, parent, group, session
+		if len(fields) < 4 {
 			continue
 		}
 		parent, _ := strconv.Atoi(fields[1])
 		group, _ := strconv.Atoi(fields[2])
 		session, _ := strconv.Atoi(fields[3])
-		all = append(all, entry{pid, parent, group, session, stat[open+1 : shut], fields[0] == "Z"})
+		all = append(all, entry{pid, parent, group, session, name, fields[0] == "Z"})
 	}
 	return all
 }

@@ -27,7 +27,7 @@ func (p *Project) PinnedScripts(ctx context.Context, commit git.Hash) (pinned []
 			return nil, err
 		}
 		if data := lang.WithScripts(versions[1].Data, versions[0].Data); data != nil {
-			pinned = append(pinned, git.Edit{Path: change.Path, Entry: git.Entry{Mode: change.New.Mode}, Data: data})
+			pinned = append(pinned, git.Edit{Path: change.Path, Mode: change.New.Mode, Data: data})
 		}
 	}
 	return pinned, nil

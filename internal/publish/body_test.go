@@ -36,12 +36,12 @@ func anyBody(t *rapid.T) body {
 	d := body{secrets: secret.Set{password}}
 	for range rapid.IntRange(1, 3).Draw(t, "jobs") {
 		bulk := strings.Repeat("+ é\n", rapid.SampledFrom([]int{0, 0, 0, 0, 0, 0, 0, 0, 3000, 14000}).Draw(t, "bulk"))
-		j := &job.Job{Place: job.Place{Base: "a", Head: "b", Flip: "c"}}
+		j := &job.Job{Base: "a", Head: "b", Flip: "c"}
 		j.Title = strings.NewReplacer("zebra", "own").Replace(words(t))
 		j.Path = "docs/tdd/1.md"
 		j.Add("review", job.Verdict{
 			Status: job.Pass, Reason: words(t), Notes: []string{words(t)},
-			Proof:      job.Proof{Evidence: []job.Evidence{{Claim: words(t), Command: words(t), Output: words(t) + bulk, Diff: words(t)}}},
+			Evidence:   []job.Evidence{{Claim: words(t), Command: words(t), Output: words(t) + bulk, Diff: words(t)}},
 			Findings:   []job.Finding{{Severity: job.Minor, Region: words(t), Summary: words(t)}},
 			Exceptions: []job.Exception{{Kind: job.TestChanged, Commit: "d", Why: words(t), Diff: bulk + words(t)}},
 			Coverage:   []job.Coverage{{Requirement: words(t), Status: job.Gap, Evidence: words(t)}},

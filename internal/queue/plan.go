@@ -157,7 +157,7 @@ func planJob(ctx context.Context, on branch.Integration, file string, options jo
 	if err != nil {
 		return nil, err
 	}
-	j := &job.Job{Place: job.Place{Options: options}}
+	j := &job.Job{Options: options}
 	if j.Document, err = doc.ParsePlan(on.Repo.Relative(file), raw); err != nil {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func (q *Queue) readFolder(ctx context.Context) error {
 	var blobs []string
 	for _, file := range slices.Sorted(maps.Keys(tree)) {
 		if path.Dir(file) == doc.Folder && strings.EqualFold(path.Ext(file), ".md") {
-			e := &Entry{Document: doc.Document{Path: file}, link: !tree[file].IsRegular()}
+			e := &Entry{Path: file, link: !tree[file].IsRegular()}
 			q.Entries, blobs = append(q.Entries, e), append(blobs, string(tree[file].Blob))
 		}
 	}
@@ -131,7 +131,7 @@ func (q *Queue) ask(ctx context.Context, typed string) error {
 		if err != nil {
 			return err
 		}
-		e := &Entry{Document: doc.Document{Path: file}}
+		e := &Entry{Path: file}
 		if committed.Hash == "" {
 			if missing != nil {
 				return q.mistyped(typed, file)
@@ -227,7 +227,7 @@ func (q *Queue) Remarks() (remarks []string) {
 func (q *Queue) revises(e *Entry) bool { return e.Stale != nil && !q.Rebuild && !q.Mode.SharesBranch() }
 
 func (q *Queue) job(e *Entry) *job.Job {
-	j := &job.Job{Document: e.Document, Place: job.Place{Repo: q.Repo, Integration: q.Ref, Tracked: e.blob != ""}}
+	j := &job.Job{Document: e.Document, Repo: q.Repo, Integration: q.Ref, Tracked: e.blob != ""}
 	j.Mode, j.Pace = cmp.Or(q.Mode, job.Sequential), cmp.Or(q.Pace, job.Lockstep)
 	j.FillTraits()
 	return j

@@ -75,7 +75,7 @@ func asItIsNow(ctx context.Context, on branch.Integration, built branch.Flip) (*
 	if earlier == nil {
 		return nil, fault.Input("revise it in the clone that built it, or build it again", "no run of this clone built %s", built.Branch)
 	}
-	j := &job.Job{Document: earlier.Document, Place: job.Place{Options: earlier.Options, Mode: job.Sequential}}
+	j := &job.Job{Document: earlier.Document, Options: earlier.Options, Mode: job.Sequential}
 	j.Ship = false
 	raw, missing := readSmall(filepath.Join(on.Repo.Dir, built.Path))
 	if missing != nil || !j.NamesFiles || text.Decode(raw) == text.Decode(j.Tick([]byte(j.Text))) {

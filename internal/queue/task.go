@@ -44,7 +44,7 @@ func Idea(ctx context.Context, repo git.Repo, idea string) (*job.Job, error) {
 }
 
 func taskJob(repo git.Repo, task, route string) (*job.Job, error) {
-	j := &job.Job{Document: doc.Document{Path: "(task)", Status: doc.Draft, Text: task}}
+	j := &job.Job{Path: "(task)", Status: doc.Draft, Text: task}
 	if info, err := os.Stat(task); err == nil && info.Mode().IsRegular() || documentName().MatchString(task) {
 		raw, err := readSmall(task)
 		if err != nil {

@@ -20,8 +20,8 @@ func redact(value reflect.Value, hide func(string) string) {
 	case value.Type() == reflect.TypeFor[string]():
 		value.SetString(hide(value.String()))
 	case value.Kind() == reflect.Struct:
-		for i := range value.NumField() {
-			redact(value.Field(i), hide)
+		for _, field := range value.Fields() {
+			redact(field, hide)
 		}
 	case value.Kind() == reflect.Pointer && !value.IsNil():
 		copied := reflect.New(value.Type().Elem())

@@ -19,9 +19,7 @@ func Document(said string) string {
 	}
 	before, document := said[:at[0]], said[at[0]:]
 	if fence := openFence().FindStringSubmatch(before); fence != nil {
-		if end := strings.LastIndex(document, "\n"+fence[1]); end >= 0 {
-			document = document[:end]
-		}
+		document, _, _ = strings.CutLast(document, "\n"+fence[1])
 	}
 	return strings.TrimSpace(document) + "\n"
 }

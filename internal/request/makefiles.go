@@ -21,7 +21,7 @@ func readMakefiles(list string) (own makefiles) {
 		return own
 	}
 	own.included = true
-	for _, file := range strings.Fields(list) {
+	for file := range strings.FieldsSeq(list) {
 		content, _ := os.ReadFile(file) // one that cannot be read names nothing
 		if filepath.Base(file) != "implement.mk" {
 			own.text += string(content) + "\n"

@@ -13,7 +13,6 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/guard"
-	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/record"
 )
@@ -53,7 +52,7 @@ func Choose(ctx context.Context, repo git.Repo, request Request, terminal io.Rea
 	case request.Name != "":
 		return string(cmp.Or(request.Otherwise, Resuming)), nil
 	case request.Otherwise == Afresh: // finding tickets may post for them, so a second tick is turned away before that
-		return string(Afresh), checkFree(&record.Run{Repo: repo, Making: job.Making{Traits: job.Traits{InLabels: true}}})
+		return string(Afresh), checkFree(&record.Run{Repo: repo, InLabels: true})
 	case request.Otherwise != "":
 		return string(request.Otherwise), nil
 	}

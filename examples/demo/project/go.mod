@@ -1,3 +1,3 @@
 module tab
 
-go 1.21
+go 1.27

@@ -42,7 +42,7 @@ func (t *trial) compose(ctx context.Context, files map[string]string) (git.Revis
 
 func (t *trial) edits(files map[string]string) (edits []git.Edit) {
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		edits = append(edits, git.Edit{Path: file, Entry: git.Entry{Mode: t.change.modes[file]}, Data: []byte(files[file])})
+		edits = append(edits, git.Edit{Path: file, Mode: t.change.modes[file], Data: []byte(files[file])})
 	}
 	return edits
 }

@@ -67,7 +67,7 @@ func (s *Suite) RunsNone(ctx context.Context, rev git.Revision, result checkout.
 func (s *Suite) WithGarbled(ctx context.Context, commit git.Hash, files []string) (checkout.Result, error) {
 	garbled := make([]git.Edit, len(files))
 	for i, file := range files {
-		garbled[i] = git.Edit{Path: file, Entry: git.Entry{Mode: "100755"}, Data: []byte(lang.Garble(""))}
+		garbled[i] = git.Edit{Path: file, Mode: "100755", Data: []byte(lang.Garble(""))}
 	}
 	broken, err := s.Repo.Compose(ctx, commit, "files destroyed on purpose", garbled)
 	if err != nil {

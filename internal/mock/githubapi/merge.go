@@ -21,7 +21,7 @@ func git(dir string, args ...string) (string, error) {
 func (s *state) tips() map[string]string {
 	listed, _ := git(s.dir, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads") // "" if there is none
 	tips := map[string]string{}
-	for _, line := range strings.Split(listed, "\n") {
+	for line := range strings.SplitSeq(listed, "\n") {
 		branch, commit, _ := strings.Cut(line, " ")
 		tips[branch] = commit
 	}

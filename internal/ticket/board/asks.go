@@ -43,7 +43,7 @@ func (p *Pulls) asked(ctx context.Context, it item) (*job.Asks, []job.Finding, e
 		return nil, nil, nil
 	}
 	paid, cycles := p.paidFor(it)
-	a := asking{Asks: job.Asks{Pull: it.Number, Pushed: it.HeadRefOid, Cycle: cycles + 1}, paid: paid}
+	a := asking{Pull: it.Number, Pushed: it.HeadRefOid, Cycle: cycles + 1, paid: paid}
 	for _, th := range openThreads(it) {
 		a.add(th.Thread, "a reviewer", th.keys...)
 	}
