@@ -15,6 +15,7 @@ import (
 	"makegood/internal/config"
 	"makegood/internal/doc"
 	"makegood/internal/git"
+	"makegood/internal/github"
 	"makegood/internal/job"
 	"makegood/internal/proc"
 	"makegood/internal/project"
@@ -85,7 +86,7 @@ func Examine(ctx context.Context, options Options, overrides config.Overrides) [
 		return append(checks, commands(ctx, on, options.RunTests)...)
 	}
 	checks = append(checks, unattended(ctx, on)...)
-	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx)}, commands(ctx, on, options.RunTests), documents(ctx, on))
+	return slices.Concat(checks, agents(ctx, on.Settings), []Check{gh(ctx, repo)}, commands(ctx, on, options.RunTests), documents(ctx, on))
 }
 
 // unattended tries what a run does at its end, when nobody is there to help.
@@ -163,7 +164,10 @@ func sandbox(ctx context.Context, p agent.Program) Check {
 	return Check{Name: "sandbox", Level: Fine, Detail: p.Name + " can run commands"}
 }
 
-func gh(ctx context.Context) Check {
+func gh(ctx context.Context, repo git.Repo) Check {
+	if _, absent, _ := github.Find(ctx, repo); absent != "" && absent != github.NoGH { // other trouble shows below
+		return Check{Name: "gh", Level: Notice, Detail: string(absent) + ", so branches stay on this machine"}
+	}
 	said, err := ask(ctx, "gh", "--version")
 	if err != nil {
 		return Check{"gh", Notice, "gh is not installed, so branches stay on this machine", "install the GitHub CLI for pull requests"}
@@ -202,7 +206,8 @@ func commands(ctx context.Context, on branch.Integration, run bool) (checks []Ch
 	case run:
 		checks = append(checks, runTests(ctx, j, p)...)
 	default:
-		checks = append(checks, Check{"tests", Notice, "they were not run, so the command may reach none", "tdd-setup doctor --run-tests"})
+		const fix = "add RUN_TESTS=1 to the make command, or give the tool --run-tests"
+		checks = append(checks, Check{"tests", Notice, "they were not run, so the command may reach none", fix})
 	}
 	return checks
 }

@@ -50,7 +50,7 @@ func Revise(ctx context.Context, on branch.Integration, r Revising) (*job.Job, e
 
 // Requested is a change that a person wants, as the finding that the reworker and the reviewer get.
 func Requested(who, words string) job.Finding {
-	return job.Finding{Severity: job.Major, Summary: "A change that " + who + " asks for:", Evidence: words}
+	return job.Finding{Severity: job.Major, Summary: "a change that " + who + " asks for", Evidence: words}
 }
 
 // RevisionOf is the job that makes the requested changes to a build, and takes in any change to its document.

@@ -1,10 +1,8 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"makegood/internal/job"
@@ -69,99 +67,14 @@ func (c Change) inWords() (lines []string) {
 	if c.Revision != nil {
 		for _, request := range c.Revision.Requests {
 			opening, _, _ := strings.Cut(request.Evidence, "\n\n")
-			lines = append(lines, "Revised. "+prose(text.Line(request.Summary+" "+opening, 200)))
+			lines = append(lines, "Revised for "+prose(text.Line(request.Summary+": "+opening, 200)))
 		}
-	}
-	return lines
-}
-
-func (c Change) toLookAt() string {
-	var lines, skipped []string
-	for _, gate := range c.Gates() {
-		verdict := c.Verdicts[gate]
-		lines = append(lines, concerns(verdict)...)
-		for _, check := range verdict.NotRun {
-			skipped = append(skipped, prose(check))
-		}
-		if verdict.Status == job.Skip && !verdict.Routine {
-			skipped = append(skipped, fmt.Sprintf("%s (%s)", text.Inline(string(gate)), prose(verdict.Reason)))
-		}
-	}
-	for _, finding := range c.openFindings() {
-		lines = append(lines, strings.TrimSpace(strings.TrimPrefix(Findings([]job.Finding{finding}), "- ")))
-	}
-	if len(skipped) > 0 {
-		lines = append(lines, "**Skipped:** "+strings.Join(skipped, "; "))
-	}
-	switch {
-	case len(lines) > 0:
-		return "### What to look at\n\n- " + strings.Join(lines, "\n- ") + "\n\n"
-	case c.Flip != "" && len(c.Gates()) > 0:
-		return "Every gate passed, with no exception and no open finding.\n\n"
-	}
-	return ""
-}
-
-// openFindings has the gravest first, and each once however many reviews raised it.
-func (c Change) openFindings() (open []job.Finding) {
-	all := slices.Clone(c.OpenFindings)
-	for _, gate := range c.Gates() {
-		all = append(all, c.Verdicts[gate].Findings...)
-	}
-	for _, f := range append(all, c.LeftOpen...) {
-		if !slices.ContainsFunc(open, func(seen job.Finding) bool { return seen.Summary == f.Summary && seen.Region == f.Region }) {
-			open = append(open, f)
-		}
-	}
-	gravity := func(f job.Finding) int {
-		if f.Severity.Rank() < 0 {
-			return job.Major.Rank()
-		}
-		return f.Severity.Rank()
-	}
-	slices.SortStableFunc(open, func(a, b job.Finding) int { return cmp.Compare(gravity(b), gravity(a)) })
-	return open
-}
-
-// concerns is what a gate let through, and a person may not.
-func concerns(v *job.Verdict) (lines []string) {
-	for _, e := range v.Exceptions {
-		lines = append(lines, fmt.Sprintf("**Exception** (%s) in %s: %s", e.Kind, text.Code(e.Commit.Short()), prose(e.Why)))
-	}
-	for _, stray := range v.Describe() {
-		lines = append(lines, "**Stray:** "+text.Inline(stray))
-	}
-	if len(v.Survivors) > 0 {
-		lines = append(lines, "**No test holds** "+places(v.Survivors))
-	}
-	if len(v.Suspects) > 0 {
-		lines = append(lines, "**May be hard-coded:** "+places(v.Suspects))
-	}
-	var untested []string
-	for _, row := range v.Coverage {
-		if row.Status == job.Gap || row.Status == job.Proposed {
-			untested = append(untested, text.Line(row.Requirement, 60))
-		}
-	}
-	if len(untested) > 0 && v.Status.OK() {
-		lines = append(lines, "**Not shown to be met:** "+prose(text.List(untested)))
-	}
-	for _, group := range testGroups(job.Proof{OldFailures: v.OldFailures, FlakyTests: v.FlakyTests}) {
-		lines = append(lines, group.describe(text.Code))
 	}
 	return lines
 }
 
 // speaksFirst is true of a verdict whose reason belongs on the first screen: how many planted faults were caught.
 func speaksFirst(v *job.Verdict) bool { return v.Planted > 0 && v.Status != job.Skip }
-
-func places(spots []job.Spot) string {
-	var all []string
-	for _, spot := range spots {
-		all = appendNew(all, text.Code(spot.Place()))
-	}
-	return text.List(all)
-}
 
 var codeSpan = text.Pattern("`[^`\\s][^`]*`")
 

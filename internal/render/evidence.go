@@ -31,7 +31,7 @@ func (c Change) judged() string {
 	if c.Flip != "" && c.Flip != c.Head {
 		sentence += fmt.Sprintf("; the commit after that, %s, only marks it as done", text.Code(c.Flip.Short()))
 	}
-	return fmt.Sprintf("%s. Agents cost %s.\n\n", sentence, Cost(c.Spend))
+	return fmt.Sprintf("%s. %s.\n\n", sentence, cost(c.Spend))
 }
 
 // seen is one gate's part. Of a claim that holds it gives only the words, and it names each command once.

@@ -97,7 +97,10 @@ func Coverage(j *job.Job) string {
 	return out.String() + "\n"
 }
 
-// Cost gives a spend in words.
-func Cost(s job.Spend) string {
-	return fmt.Sprintf("%s (%d tokens in, %d out)", s.Dollars(), s.Input, s.Output)
+func cost(s job.Spend) string {
+	words := pick.If(s.Unpriced && s.USD == 0, "The agents reported no cost", "Agents cost "+s.Dollars())
+	if s.Input+s.Output == 0 {
+		return words
+	}
+	return fmt.Sprintf("%s (%d tokens in, %d out)", words, s.Input, s.Output)
 }

@@ -117,7 +117,7 @@ func result(e *record.Entry) string {
 func (r *Report) Summary() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n%s, %s\n", r.headline(), text.Duration(float64(r.UpdatedAt-r.StartedAt)))
-	for _, e := range r.entries {
+	for at, e := range r.entries {
 		fmt.Fprintf(&out, "%s: %s\n", e.Slug, result(e))
 		if e.Branch != "" && e.Cause != job.RedBase {
 			fmt.Fprintf(&out, "  branch: %s\n", e.Branch)
@@ -129,6 +129,9 @@ func (r *Report) Summary() string {
 			for _, run := range slices.DeleteFunc(r.HaltVerdict(e).Evidence, func(run job.Evidence) bool { return run.Holds }) {
 				out.WriteString(text.Indent("$ "+run.Run()+"\n"+run.Output, "  | ") + "\n")
 			}
+		}
+		if n := len(r.changes[at].Concerns()); n > 0 && e.Complete() && !e.Shipped {
+			fmt.Fprintf(&out, "  look:   %s in the report, before you merge\n", text.Count(n, "thing"))
 		}
 		for i, action := range r.next(e) {
 			fmt.Fprintf(&out, "  %s %s\n", pick.If(i == 0, "next:  ", "then:  "), action)

@@ -12,6 +12,7 @@ import (
 
 	"makegood/internal/agent"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/run"
 	"makegood/internal/text"
@@ -147,7 +148,8 @@ func (s Status) Text(rows int, colour bool) string {
 		state = "no run is active; the last one is " + state
 	}
 	line("run %s: %s", s.Run, state)
-	line("about %d%% (an estimate), %s elapsed, %s", s.Percent, text.Duration(float64(s.Seconds)), s.Dollars())
+	progress := pick.If(s.Percent < 100, fmt.Sprintf("about %d%% (an estimate), ", s.Percent), "")
+	line("%s%s elapsed, %s", progress, text.Duration(float64(s.Seconds)), s.Dollars())
 	shown := s.within(rows)
 	for _, j := range shown {
 		stage := string(j.Stage)

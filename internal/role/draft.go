@@ -47,7 +47,7 @@ func readDraft(t *Turn) (job.Verdict, error) {
 	file, unwritten := t.writeDraft(d.Title, written)
 	verdict := job.Say(job.Pass, "wrote %s, with %s", file, text.Count(len(d.Steps), "step"))
 	verdict.Notes = complaints
-	return verdict.Then("read it, settle its open questions, and build it with TDD=%s", file), cmp.Or(unwritten, err)
+	return verdict.Then("read it, settle its open questions, and build it: %s implement TDD=%s", t.typed, file), cmp.Or(unwritten, err)
 }
 
 func (t *Turn) writeDraft(title string, written []byte) (string, error) {

@@ -165,3 +165,12 @@ func readRulings(t *Turn) (job.Verdict, error) {
 	}
 	return verdict, err
 }
+
+// FixedFindings is what reworks were to fix since the last review, without the requests, which a prompt shows apart.
+func (t *Turn) FixedFindings() []job.Finding {
+	fixed := slices.Clone(t.Fixed)
+	for _, request := range t.Revision.AllRequests() {
+		fixed = slices.DeleteFunc(fixed, func(f job.Finding) bool { return f.Summary == request.Summary && f.Evidence == request.Evidence })
+	}
+	return fixed
+}

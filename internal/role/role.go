@@ -47,6 +47,7 @@ func (r Role) Stage() job.Stage { return cmp.Or(r.As, r.Name) }
 // Player plays roles.
 type Player struct {
 	OnStep string                           // a line of shell that judges the job for a step
+	Make   string                           // how the user calls make, for advice
 	Tell   func(format string, args ...any) // for what happens before the verdict
 
 	standby *Turn // has its agent already, and waits for its job
@@ -62,6 +63,7 @@ type Turn struct {
 	checkouts *checkout.Checkouts
 	agent     *agent.Conversation
 	release   func() // gives up the agent's workplace; nil while it has none
+	typed     string // how the user calls make
 	steps     *handshake
 	change    *Change
 	began     git.Hash // the head before the agent worked
@@ -87,6 +89,7 @@ func (p Player) Play(ctx context.Context, role Role, j *job.Job, settings *confi
 		return job.Verdict{}, err
 	}
 	defer t.checkouts.Close(ctx)
+	t.typed = p.Make
 	if role.Skip != nil {
 		if verdict, err := role.Skip(t); err != nil || verdict.Status != "" {
 			return verdict, err

@@ -29,6 +29,7 @@ type play struct {
 	Name   job.Stage `arg:"" help:"Such as build, step-review, verify, review or rework."`
 	OnStep string    `placeholder:"CMD" help:"Shell that gets the job for each announced step on stdin, and prints it with verdicts."`
 	Expect string    `placeholder:"FILE" help:"Get a reviewer ready for the job in FILE, while earlier tools of the pipe still work on it."`
+	cli.Typed
 }
 
 func (c play) Run(t *cli.Tool) error {
@@ -40,7 +41,7 @@ func (c play) Run(t *cli.Tool) error {
 	proc.AdoptOrphans()
 	defer proc.Sweep(0)
 	defer git.CloseReaders() // or the sweep would wait for them
-	player := role.Player{OnStep: c.OnStep, Tell: cli.Say}
+	player := role.Player{OnStep: c.OnStep, Make: c.Make, Tell: cli.Say}
 	if c.Expect != "" {
 		expected, settings, err := expect(t, c.Expect, row.Kind)
 		if err != nil {
