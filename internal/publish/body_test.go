@@ -59,8 +59,8 @@ func TestAgentTextStaysInert(t *testing.T) {
 		d := anyBody(t)
 		body := d.into("")
 		var page bytes.Buffer
-		tree := parser.New(parser.WithExtensions(extension.TableParser)).Parse([]byte(body))
-		if err := markup.New(markup.WithExtensions(extension.TableHTMLRenderer)).Render(&page, []byte(body), tree); err != nil {
+		tree := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse([]byte(body))
+		if err := markup.New(markup.WithExtensions(extension.NewTableHTMLRenderer())).Render(&page, []byte(body), tree); err != nil {
 			t.Fatal(err)
 		}
 		for _, form := range []string{body, html.UnescapeString(page.String())} {
