@@ -2,7 +2,6 @@
 package mk
 
 import (
-	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -13,7 +12,6 @@ import (
 
 	"makegood/internal/disk"
 	"makegood/internal/fault"
-	"makegood/internal/text"
 )
 
 //go:embed *.mk *.sh
@@ -25,7 +23,7 @@ var files embed.FS
 var Requests string
 
 // Install puts the make files with the user's data, and returns the path of the entry file. A cache could be
-// purged while a run needs them. Each version has its own folder, so an upgrade cannot change a run that is going.
+// purged while a run needs them.
 func Install() (string, error) {
 	data := os.Getenv("XDG_DATA_HOME")
 	if !filepath.IsAbs(data) {
@@ -55,18 +53,11 @@ func Includable() (string, error) {
 
 func installIn(parent string) (string, error) {
 	names, _ := fs.Glob(files, "*")
-	contents := make([]string, len(names))
-	for i, name := range names {
+	contents := map[string]string{}
+	for _, name := range names {
 		content, _ := files.ReadFile(name)
-		contents[i] = string(content)
+		contents[name] = string(content)
 	}
-	dir := filepath.Join(parent, "mk-"+text.Digest(contents...)[:12])
-	for i, name := range names {
-		if there, _ := os.ReadFile(filepath.Join(dir, name)); !bytes.Equal(there, []byte(contents[i])) {
-			if err := disk.Write(filepath.Join(dir, name), []byte(contents[i])); err != nil {
-				return "", err
-			}
-		}
-	}
-	return filepath.Join(dir, "implement.mk"), nil
+	dir, err := disk.Unpack(filepath.Join(parent, "mk"), contents)
+	return filepath.Join(dir, "implement.mk"), err
 }

@@ -12,9 +12,10 @@ import (
 
 // hookJavaScript has node load a module before each program, which hooks node's own runner, jest, vitest and mocha.
 func hookJavaScript(l *Listener) error {
-	l.prepend("NODE_OPTIONS", `--require "`+l.path("node", "preload.cjs")+`"`, " ")
-	err := l.install("node/preload.cjs", "node/runners.cjs", "node/jest.cjs", "node/vitest.mjs")
-	return errors.Join(err, l.shim("node.sh", "node"), hookBun(l))
+	l.prepend("NODE_OPTIONS", `--require "`+l.path("hooks", "node", "preload.cjs")+`"`, " ")
+	l.install("node/preload.cjs", "node/runners.cjs", "node/jest.cjs", "node/vitest.mjs")
+	l.shim("node.sh", "node")
+	return hookBun(l)
 }
 
 // hookBun has bun write JUnit XML. It takes parts of paths as filters, and any folder may be its own.
@@ -35,7 +36,8 @@ func hookBun(l *Listener) error {
 			return err
 		}
 	}
-	return l.shim("bun.sh", "bun")
+	l.shim("bun.sh", "bun")
+	return nil
 }
 
 func readJavaScript(l *Listener, _ string) error {

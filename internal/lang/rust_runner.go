@@ -2,7 +2,6 @@ package lang
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -16,9 +15,10 @@ import (
 
 // hookRust has every test program started through a script. Cargo selects by parts of names, so it may run a few more.
 func hookRust(l *Listener) error {
-	err := errors.Join(l.shim("cargo.sh", "cargo"), l.install("cargo-test.sh"))
-	if l.Only == nil || err != nil {
-		return err
+	l.shim("cargo.sh", "cargo")
+	l.install("cargo-test.sh")
+	if l.Only == nil {
+		return nil
 	}
 	var filters []string
 	for _, file := range l.selected(".rs") {
