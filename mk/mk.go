@@ -2,6 +2,7 @@
 package mk
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 
 	"makegood/internal/disk"
 	"makegood/internal/fault"
+	"makegood/internal/text"
 )
 
 //go:embed *.mk *.sh
@@ -23,7 +25,7 @@ var files embed.FS
 var Requests string
 
 // Install puts the make files with the user's data, and returns the path of the entry file. A cache could be
-// purged while a run needs them.
+// purged while a run needs them. Each version has its own folder, so an upgrade cannot change a run that is going.
 func Install() (string, error) {
 	data := os.Getenv("XDG_DATA_HOME")
 	if !filepath.IsAbs(data) {
@@ -53,11 +55,18 @@ func Includable() (string, error) {
 
 func installIn(parent string) (string, error) {
 	names, _ := fs.Glob(files, "*")
-	contents := map[string]string{}
-	for _, name := range names {
+	contents := make([]string, len(names))
+	for i, name := range names {
 		content, _ := files.ReadFile(name)
-		contents[name] = string(content)
+		contents[i] = string(content)
 	}
-	dir, err := disk.Unpack(filepath.Join(parent, "mk"), contents)
-	return filepath.Join(dir, "implement.mk"), err
+	dir := filepath.Join(parent, "mk-"+text.Digest(contents...)[:12])
+	for i, name := range names {
+		if there, _ := os.ReadFile(filepath.Join(dir, name)); !bytes.Equal(there, []byte(contents[i])) {
+			if err := disk.Write(filepath.Join(dir, name), []byte(contents[i])); err != nil {
+				return "", err
+			}
+		}
+	}
+	return filepath.Join(dir, "implement.mk"), nil
 }

@@ -76,7 +76,7 @@ func (p project) run(line string, l *lang.Listener) (r run) {
 	cmd.Dir, cmd.Env = p.dir, append(proc.UserEnv(), "CI=true", "TALLY="+tally, "PYTHONDONTWRITEBYTECODE=1")
 	var err error
 	if l != nil {
-		l.Checkout, l.Scratch, l.Hooks = p.dir, scratch, filepath.Join(p.TempDir(), "my repository #1", ".git", "hooks")
+		l.Checkout, l.Scratch = p.dir, scratch
 		cmd.Env, err = l.Start(cmd.Env)
 		must(p.T, err)
 	}

@@ -21,16 +21,15 @@ import (
 // hookGo has every test program started through a script. The script's path is new each time, so Go's
 // test cache never answers: it cannot see what a program reads that a test has started.
 func hookGo(l *Listener) error {
-	l.shim("go.sh", "go")
-	l.install("go-test.sh")
-	if l.Only == nil {
-		return nil
+	err := errors.Join(l.shim("go.sh", "go"), l.install("go-test.sh"))
+	if l.Only == nil || err != nil {
+		return err
 	}
 	tests := map[string][]string{}
 	for _, file := range l.selected(".go") {
 		tests[path.Dir(file)] = append(tests[path.Dir(file)], goPatterns(l.source(file), l.titlesIn(file))...)
 	}
-	err := os.Mkdir(l.path("go-only"), 0o700)
+	err = os.Mkdir(l.path("go-only"), 0o700)
 	packages, oneModule := "", true
 	for dir, patterns := range tests {
 		err = errors.Join(err, l.write(path.Join("go-only", l.Checkout, dir, ".run"), "^("+strings.Join(patterns, "|")+")$\n"))

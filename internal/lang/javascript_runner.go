@@ -12,10 +12,9 @@ import (
 
 // hookJavaScript has node load a module before each program, which hooks node's own runner, jest, vitest and mocha.
 func hookJavaScript(l *Listener) error {
-	l.prepend("NODE_OPTIONS", `--require "`+l.path("hooks", "node", "preload.cjs")+`"`, " ")
-	l.install("node/preload.cjs", "node/runners.cjs", "node/jest.cjs", "node/vitest.mjs")
-	l.shim("node.sh", "node")
-	return hookBun(l)
+	l.prepend("NODE_OPTIONS", `--require "`+l.path("node", "preload.cjs")+`"`, " ")
+	err := l.install("node/preload.cjs", "node/runners.cjs", "node/jest.cjs", "node/vitest.mjs")
+	return errors.Join(err, l.shim("node.sh", "node"), hookBun(l))
 }
 
 // hookBun has bun write JUnit XML. It takes parts of paths as filters, and any folder may be its own.
@@ -36,8 +35,7 @@ func hookBun(l *Listener) error {
 			return err
 		}
 	}
-	l.shim("bun.sh", "bun")
-	return nil
+	return l.shim("bun.sh", "bun")
 }
 
 func readJavaScript(l *Listener, _ string) error {

@@ -18,7 +18,7 @@ var hooks embed.FS
 
 // runners is how the test runners of a language are heard.
 type runners struct {
-	// hook installs hooks, tells them what to run, and adds to the environment.
+	// hook puts files in the scratch folder, and adds to the environment.
 	hook func(l *Listener) error
 	// read adds to the report what the hooks left, and what only the command's output says.
 	read func(l *Listener, output string) error
@@ -47,7 +47,7 @@ func (s *Selection) CanBeRun() bool {
 
 // Listener hears the tests of one run of an unchanged command, however deep in make or npm the runner starts:
 //
-//	l := &Listener{Checkout: dir, Scratch: empty, Hooks: lasting}
+//	l := &Listener{Checkout: dir, Scratch: empty}
 //	env, err := l.Start(env) // run the command with this
 //	report, err := l.Report(output)
 //
@@ -55,13 +55,11 @@ func (s *Selection) CanBeRun() bool {
 type Listener struct {
 	Checkout   string
 	Scratch    string     // an empty folder outside the checkout, which the caller removes
-	Hooks      string     // the stem of a folder for the hooks, which later runs use again
 	Only       *Selection // nil for the whole suite
 	ReportGlob string     // JUnit XML or TAP files that the command writes; if set, they are the only source
 
 	env    []string
-	hooks  map[string]string // the files that this machine's runners need
-	stale  map[string]int64  // when the reports that were there before the run were written
+	stale  map[string]int64 // when the reports that were there before the run were written
 	report Report
 }
 
@@ -74,7 +72,7 @@ func (l *Listener) Start(env []string) (_ []string, err error) {
 		l.stale, err = l.reportFiles()
 		return env, err
 	}
-	l.env, l.hooks = slices.Clone(env), map[string]string{}
+	l.env = slices.Clone(env)
 	l.setenv("MAKEGOOD_LISTENER", l.Scratch)
 	err = errors.Join(os.MkdirAll(l.path("heard"), 0o700), l.writeRequest())
 	for _, language := range languages {
@@ -82,12 +80,7 @@ func (l *Listener) Start(env []string) (_ []string, err error) {
 			err = hook(l)
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	// Through the link, each hook has a path that tells whose it is, and that holds nothing of the user's to quote.
-	kept, err := disk.Unpack(l.Hooks, l.hooks)
-	return l.env, errors.Join(err, os.Symlink(kept, l.path("hooks")))
+	return l.env, err
 }
 
 // Report reads the results once the command has ended. Output is its stdout and stderr together.
@@ -122,7 +115,7 @@ func (l *Listener) write(name, content string) error {
 	if err := os.MkdirAll(filepath.Dir(l.path(name)), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(l.path(name), []byte(content), 0o600)
+	return os.WriteFile(l.path(name), []byte(content), 0o700)
 }
 
 func hookText(name string) string {
@@ -130,11 +123,12 @@ func hookText(name string) string {
 	return string(content)
 }
 
-// install makes hooks available, under the scratch folder's "hooks".
-func (l *Listener) install(names ...string) {
+// install copies hooks to the scratch folder.
+func (l *Listener) install(names ...string) (err error) {
 	for _, name := range names {
-		l.hooks[name] = hookText(name)
+		err = errors.Join(err, l.write(name, hookText(name)))
 	}
+	return err
 }
 
 func (l *Listener) getenv(name string) string {
@@ -159,19 +153,19 @@ func (l *Listener) prepend(name, value, separator string) {
 }
 
 // shim puts a script before each of these programs that is on PATH. Unlike a variable, it survives a command that sets its own.
-func (l *Listener) shim(hook string, programs ...string) {
+func (l *Listener) shim(hook string, programs ...string) (err error) {
 	folders := filepath.SplitList(l.getenv("PATH"))
 	bin := strings.TrimSuffix(hook, ".sh") + "-bin"
-	found := false
 	for _, program := range programs {
 		if slices.ContainsFunc(folders, func(folder string) bool { return disk.Exists(filepath.Join(folder, program)) }) {
-			l.hooks[filepath.Join(bin, program)] = strings.Replace(hookText("shim.sh"), "# HOOK\n", hookText(hook), 1)
-			found = true
+			script := strings.Replace(hookText("shim.sh"), "# HOOK\n", hookText(hook), 1)
+			err = errors.Join(err, l.write(filepath.Join(bin, program), script))
 		}
 	}
-	if found {
-		l.prepend("PATH", l.path("hooks", bin), ":")
+	if disk.Exists(l.path(bin)) {
+		l.prepend("PATH", l.path(bin), ":")
 	}
+	return err
 }
 
 // heard gives what each process of a runner left.

@@ -1,11 +1,11 @@
 package lang
 
+import "errors"
+
 // hookPython puts a sitecustomize module on the import path, which hooks unittest and pytest as they are imported.
 func hookPython(l *Listener) error {
-	l.prepend("PYTHONPATH", l.path("hooks", "python"), ":")
-	l.install("python/sitecustomize.py", "python/makegood_hooks.py")
-	l.shim("python.sh", "python", "python3", "pytest")
-	return nil
+	l.prepend("PYTHONPATH", l.path("python"), ":")
+	return errors.Join(l.install("python/sitecustomize.py", "python/makegood_hooks.py"), l.shim("python.sh", "python", "python3", "pytest"))
 }
 
 func readPython(l *Listener, _ string) error {

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -15,10 +16,9 @@ import (
 
 // hookRust has every test program started through a script. Cargo selects by parts of names, so it may run a few more.
 func hookRust(l *Listener) error {
-	l.shim("cargo.sh", "cargo")
-	l.install("cargo-test.sh")
-	if l.Only == nil {
-		return nil
+	err := errors.Join(l.shim("cargo.sh", "cargo"), l.install("cargo-test.sh"))
+	if l.Only == nil || err != nil {
+		return err
 	}
 	var filters []string
 	for _, file := range l.selected(".rs") {

@@ -12,7 +12,7 @@ import (
 // Listener hears by name the tests that one run of command makes in a checkout. Scratch is an empty folder elsewhere.
 // A command from TestsOf or TestsNamed needs it: without its environment, the whole suite may run.
 func (p *Project) Listener(command Command, checkout, scratch string) *lang.Listener {
-	return &lang.Listener{Checkout: checkout, Scratch: scratch, Hooks: p.Repo.Private("hooks"), Only: command.Only, ReportGlob: p.TestReport}
+	return &lang.Listener{Checkout: checkout, Scratch: scratch, Only: command.Only, ReportGlob: p.TestReport}
 }
 
 // TestsOf is the command that runs only these test files. It has no Line if there is none.

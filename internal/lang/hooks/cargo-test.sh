@@ -1,6 +1,6 @@
 # Cargo starts each test program through this script, in the folder of its package.
 # The log holds that folder, the program's path and its output.
-listener=${0%/hooks/*}
+listener=${0%/*}
 program=$1
 shift
 [ "${MAKEGOOD_LISTENER-}" = "$listener" ] || exec "$program" "$@"

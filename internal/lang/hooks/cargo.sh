@@ -7,7 +7,7 @@ for shim_word; do
 	:test | :t)
 		shim_found=test
 		: >"$MAKEGOOD_LISTENER/heard/cargo.started"
-		set -- "$@" --config "target.'cfg(all())'.runner=['sh', '$MAKEGOOD_LISTENER/hooks/cargo-test.sh']"
+		set -- "$@" --config "target.'cfg(all())'.runner=['sh', '$MAKEGOOD_LISTENER/cargo-test.sh']"
 		case $shim_words in *" --no-fail-fast "*) ;; *) set -- "$@" --no-fail-fast ;; esac
 		;;
 	:[!+-]*) shim_found=other ;;

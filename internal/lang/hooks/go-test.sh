@@ -1,6 +1,6 @@
 # The go command starts each test program through this script, in the folder of its package.
 # The log holds that folder, the program's verbose output and its exit status.
-listener=${0%/hooks/*}
+listener=${0%/*}
 program=$1
 shift
 # The go command would have used this for a program that is built for another system.

@@ -4,7 +4,7 @@ case ${1-} in test | run | tool | -C)
 	shim_flags=${GOFLAGS:-$(go env GOFLAGS)}
 	case $shim_flags in
 	*-exec*) ;;
-	*) export GOFLAGS="$shim_flags \"-exec=sh '$MAKEGOOD_LISTENER/hooks/go-test.sh'\"" ;;
+	*) export GOFLAGS="$shim_flags \"-exec=sh '$MAKEGOOD_LISTENER/go-test.sh'\"" ;;
 	esac
 	;;
 esac

@@ -1,4 +1,4 @@
 case :${PYTHONPATH-}: in
-*:"$MAKEGOOD_LISTENER/hooks/python":*) ;;
-*) export PYTHONPATH="$MAKEGOOD_LISTENER/hooks/python${PYTHONPATH:+:$PYTHONPATH}" ;;
+*:"$MAKEGOOD_LISTENER/python":*) ;;
+*) export PYTHONPATH="$MAKEGOOD_LISTENER/python${PYTHONPATH:+:$PYTHONPATH}" ;;
 esac

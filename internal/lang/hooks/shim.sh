@@ -4,7 +4,7 @@ shim_bin=${0%/*}
 shim_path=$PATH:
 PATH=${shim_path%%"$shim_bin:"*}${shim_path#*"$shim_bin:"}
 PATH=${PATH%:}
-if [ "${MAKEGOOD_LISTENER-}" = "${shim_bin%/hooks/*}" ]; then
+if [ "${MAKEGOOD_LISTENER-}" = "${shim_bin%/*}" ]; then
 # HOOK
 fi
 exec "${0##*/}" "$@"

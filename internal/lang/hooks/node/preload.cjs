@@ -3,10 +3,9 @@ const fs = require('fs');
 const path = require('path');
 
 const listener = process.env.MAKEGOOD_LISTENER;
-const isOurs = listener && fs.realpathSync(path.join(listener, 'hooks', 'node')) === fs.realpathSync(__dirname);
-if (isOurs && require('worker_threads').isMainThread) {
+if (listener && fs.realpathSync(listener) === path.dirname(__dirname) && require('worker_threads').isMainThread) {
   // A package script may replace NODE_OPTIONS, so the shim that mends them goes back on PATH.
-  const shim = path.join(listener, 'hooks', 'node-bin') + ':';
+  const shim = path.join(listener, 'node-bin') + ':';
   if (process.env.PATH && !process.env.PATH.includes(shim)) process.env.PATH = shim + process.env.PATH;
 
   const main = fs.existsSync(process.argv[1] || '') ? fs.realpathSync(process.argv[1]) : '';

@@ -1,9 +1,9 @@
 // Writes down how each test ended, and leaves out the tests that were not asked for.
 const { EventEmitter } = require('events');
-const { openSync, writeSync, readFileSync, copyFileSync, existsSync, realpathSync } = require('fs');
+const { openSync, writeSync, readFileSync, existsSync, realpathSync } = require('fs');
 const path = require('path');
 
-const listener = process.env.MAKEGOOD_LISTENER;
+const listener = path.dirname(__dirname);
 const { stringify } = JSON; // tests replace such things
 const { checkout, only } = JSON.parse(readFileSync(path.join(listener, 'request.json'), 'utf8'));
 const real = (file) => (existsSync(file) ? realpathSync(file) : file);
@@ -90,9 +90,7 @@ exports.jest = () => {
 
 exports.vitest = () => {
   exports.log = claim('vitest');
-  const reporter = path.join(listener, `vitest-${process.pid}.mjs`); // Vite follows links, and loads no path with a # in it
-  copyFileSync(path.join(__dirname, 'vitest.mjs'), reporter);
-  const flags = [...(given(/^--reporter/) ? [] : ['--reporter=default']), `--reporter=${reporter}`];
+  const flags = [...(given(/^--reporter/) ? [] : ['--reporter=default']), `--reporter=${path.join(__dirname, 'vitest.mjs')}`];
   addFlags(only ? [...noTestsFlag(), ...nameFlag(), ...flags, ...Object.keys(only)] : flags);
 };
 

@@ -1,7 +1,7 @@
-// A reporter for Vitest. It is run from a copy in the listener's folder.
+// A reporter for Vitest.
 import { createRequire } from 'node:module';
 
-const { log } = createRequire(import.meta.url)('./hooks/node/runners.cjs');
+const { log } = createRequire(import.meta.url)('./runners.cjs');
 
 function walk(file, task, titles, failedAbove) {
   const failed = task.result?.state === 'fail';

@@ -8,7 +8,7 @@ def _listen():
     here = os.path.dirname(os.path.abspath(__file__))
 
     def listening():
-        return os.environ.get("MAKEGOOD_LISTENER") == os.path.dirname(os.path.dirname(here))
+        return os.environ.get("MAKEGOOD_LISTENER") == os.path.dirname(here)
 
     def hooks():
         if "makegood_hooks" not in sys.modules:
