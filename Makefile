@@ -32,7 +32,7 @@ test:
 	go test -count=1 -timeout 30m ./...
 
 # The real agent CLIs and the real gh, each against a mock on the loopback interface. Then the real test runners.
-# Needs Node.js 26, gh, cargo, and pytest with pytest-xdist.
+# Needs Node.js 26, gh, cargo, and pytest with pytest-xdist and pytest-cov.
 test-clients: $(clients)/installed
 	PATH="$(clients)/node_modules/.bin:$$PATH" go test -count=1 -timeout 30m -tags clients ./clients/...
 

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -163,6 +164,21 @@ func TestReportFilesOfRealRunners(t *testing.T) {
 			if !strings.Contains(r.String(), want+" |") || strings.Contains(r.String(), "earlier") {
 				t.Errorf("`%s` should give %s, and nothing left over:\n%s", c.line, want, r)
 			}
+		}
+	}
+}
+
+func TestHooksDoNotCountInCoverage(t *testing.T) {
+	p := project{T: t, dir: t.TempDir()}
+	p.write("measured.cjs", "exports.one = 1;\n")
+	p.write("one.test.cjs", "require('node:test').test('one', () => require('./measured.cjs'));\n")
+	p.write("measured.py", "ONE = 1\n")
+	p.write("test_one.py", "def test_one():\n    import measured\n")
+	hook := regexp.MustCompile(`runners\.cjs|makegood_\w+\.py|sitecustomize`)
+	for _, line := range []string{"node --test --experimental-test-coverage", "pytest --cov"} {
+		r := p.run(line, &lang.Listener{})
+		if len(r.With(lang.Passed)) != 1 || !strings.Contains(r.output, "measured.") || hook.MatchString(r.output) {
+			t.Errorf("`%s` should measure only the project. Heard:\n%s\n%s", line, r, r.output)
 		}
 	}
 }

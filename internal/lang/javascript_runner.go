@@ -12,8 +12,12 @@ import (
 
 // hookJavaScript has node load a module before each program, which hooks node's own runner, jest, vitest and mocha.
 func hookJavaScript(l *Listener) error {
-	l.prepend("NODE_OPTIONS", `--require "`+l.path("node", "preload.cjs")+`"`, " ")
-	err := l.install("node/preload.cjs", "node/runners.cjs", "node/jest.cjs", "node/vitest.mjs")
+	const folder = "node_modules" // what lies there does not count in the project's coverage
+	l.prepend("NODE_OPTIONS", `--require "`+l.path(folder, "preload.cjs")+`"`, " ")
+	var err error
+	for _, name := range []string{"preload.cjs", "runners.cjs", "jest.cjs", "vitest.mjs"} {
+		err = errors.Join(err, l.write(path.Join(folder, name), hookText("node/"+name)))
+	}
 	return errors.Join(err, l.shim("node.sh", "node"), hookBun(l))
 }
 

@@ -130,8 +130,8 @@ func (r *Report) Summary() string {
 				out.WriteString(text.Indent("$ "+run.Run()+"\n"+run.Output, "  | ") + "\n")
 			}
 		}
-		if n := len(r.changes[at].Concerns()); n > 0 && e.Complete() && !e.Shipped {
-			fmt.Fprintf(&out, "  look:   %s in the report, before you merge\n", text.Count(n, "thing"))
+		if n := len(r.changes[at].Concerns()); n > 0 && e.Complete() {
+			fmt.Fprintf(&out, "  look:   the report lists %s to look at\n", text.Count(n, "thing"))
 		}
 		for i, action := range r.next(e) {
 			fmt.Fprintf(&out, "  %s %s\n", pick.If(i == 0, "next:  ", "then:  "), action)

@@ -1,61 +1,7 @@
-"""Python runs this at start. It waits for a test runner to be imported, so that other programs pay next to nothing."""
+"""Python runs this at start. The code that it loads goes by no file's name, and so does not count in the project's coverage."""
 
 import os
-import sys
 
-
-def _listen():
-    here = os.path.dirname(os.path.abspath(__file__))
-
-    def listening():
-        return os.environ.get("MAKEGOOD_LISTENER") == os.path.dirname(here)
-
-    def hooks():
-        if "makegood_hooks" not in sys.modules:
-            sys.path.append(here)
-            __import__("makegood_hooks")
-            sys.path.remove(here)
-        return sys.modules["makegood_hooks"]
-
-    class AfterImport:
-        waiting = {"unittest.runner": "hook_unittest", "pytest": "hook_pytest"}
-
-        def find_spec(self, name, path=None, target=None):
-            if name not in self.waiting:
-                return None
-            from importlib.util import find_spec
-
-            hook = self.waiting.pop(name)
-            spec = find_spec(name)
-            self.waiting[name] = hook
-            if spec is None or not hasattr(spec.loader, "path"):  # any other loader is shared between modules
-                return spec
-            execute = spec.loader.exec_module
-
-            def execute_and_hook(module):
-                execute(module)
-                if listening():
-                    getattr(hooks(), hook)(module)
-
-            spec.loader.exec_module = execute_and_hook
-            return spec
-
-    def crashed(kind, error, trace, show=sys.excepthook):
-        show(kind, error, trace)
-        if listening():
-            hooks().note_crash(error, trace)
-
-    if listening():
-        sys.meta_path.insert(0, AfterImport())
-        sys.excepthook = crashed
-
-    # Makes way for the sitecustomize that this one hides.
-    sys.path[:] = [folder for folder in sys.path if folder != here]
-    this = sys.modules.pop("sitecustomize")
-    try:
-        import sitecustomize  # noqa: F401
-    except ImportError:
-        sys.modules["sitecustomize"] = this
-
-
-_listen()
+_here = os.path.dirname(os.path.abspath(__file__))
+with open(os.path.join(_here, "makegood_start.py"), "rb") as _source:
+    exec(compile(_source.read(), "<makegood_start>", "exec"), {"__name__": "makegood_start", "HERE": _here})
