@@ -41,6 +41,7 @@ type JobStatus struct {
 	Slug    string        `json:"slug"`
 	Status  record.Status `json:"status"`
 	Stage   job.Stage     `json:"stage,omitempty"`
+	Beside  []job.Stage   `json:"beside,omitempty"` // the other stages that are under way
 	Cleared int           `json:"steps_cleared"`
 	Steps   int           `json:"steps"`
 	Doing   string        `json:"doing,omitempty"`
@@ -85,6 +86,7 @@ func Look(r *record.Run) (s Status, err error) {
 		if s.State == record.Running && e.Status.Active() {
 			notice, _ := os.ReadFile(e.Job().NoticeFile()) // usually there is none
 			until, j.Doing = time.Now().Unix(), cmp.Or(string(notice), agent.Activity(e.Job().Dir()))
+			j.Beside = slices.DeleteFunc(slices.Clone(e.Running), func(stage job.Stage) bool { return stage == j.Stage })
 		}
 		if e.StartedAt > 0 {
 			j.Seconds = until - e.StartedAt
@@ -162,9 +164,7 @@ func (s Status) Text(rows int, colour bool) string {
 		}
 		took := text.Duration(float64(j.Seconds))
 		fmt.Fprintf(&out, "  %-32s %s %-13s %7s %8s\n", text.Clip(j.Slug, 32), status, text.Line(stage, 13), took, j.Dollars())
-		if j.Cause != "" {
-			line("      %s: %s", j.Cause, text.Line(j.Detail, columns))
-		} else if note := cmp.Or(j.Doing, j.PullRequest, j.Branch); note != "" {
+		if note := j.note(); note != "" {
 			line("      %s", text.Line(note, columns))
 		}
 	}
@@ -176,6 +176,18 @@ func (s Status) Text(rows int, colour bool) string {
 	}
 	out.WriteString("logs: " + s.logs + "\n")
 	return out.String()
+}
+
+// note is the line under the job's own.
+func (j JobStatus) note() string {
+	if j.Cause != "" {
+		return fmt.Sprintf("%s: %s", j.Cause, j.Detail)
+	}
+	note := cmp.Or(j.Doing, j.PullRequest, j.Branch)
+	if len(j.Beside) == 0 {
+		return note
+	}
+	return fmt.Sprintf("beside %s; %s", text.List(j.Beside), note)
 }
 
 // within keeps the jobs around the first that is not done, when not all fit.

@@ -90,12 +90,16 @@ func Count(n int, noun string) string {
 }
 
 // List joins the first few items and counts the rest.
-func List(items []string) string {
-	const shown = 8
-	if len(items) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+func List[S ~string](items []S) string {
+	const most = 8
+	var shown []string
+	for _, item := range items[:min(len(items), most)] {
+		shown = append(shown, string(item))
 	}
-	return strings.Join(items, ", ")
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(items)-most)
+	}
+	return strings.Join(shown, ", ")
 }
 
 // Duration gives seconds as 0.4s, 3m12s or 2h05m.
