@@ -49,12 +49,17 @@ func (r *Report) table() string {
 		if e.Halted() && e.Status != record.Done {
 			status = strings.ToUpper(status)
 		}
-		rows += fmt.Sprintf("| %s | %s | %s |\n", words(e.Slug), status, where(e))
+		rows += fmt.Sprintf("| %s | %s | %s |\n", words(e.Slug), status, r.where(e))
 	}
 	return rows + "\n"
 }
 
-func where(e *record.Entry) string { return cmp.Or(words(e.PullRequest), code(e.Branch)) }
+func (r *Report) where(e *record.Entry) string {
+	if r.gone[e.Branch] {
+		return code(e.Branch) + " (no longer here)"
+	}
+	return cmp.Or(words(e.PullRequest), code(e.Branch))
+}
 
 func (r *Report) writeChange(out *strings.Builder, e *record.Entry, change render.Change) {
 	if e.StartedAt == 0 && len(r.entries) > 1 && (!e.Halted() || e.Cause == job.UpstreamHalted) {
@@ -62,7 +67,7 @@ func (r *Report) writeChange(out *strings.Builder, e *record.Entry, change rende
 	}
 	fmt.Fprintf(out, "## %s: %s\n\n", words(e.Slug), words(e.Title))
 	if len(r.entries) == 1 && e.Branch != "" {
-		fmt.Fprintf(out, "It is on %s.\n\n", where(e))
+		fmt.Fprintf(out, "It is on %s.\n\n", r.where(e))
 	}
 	if !e.Complete() || e.Halted() {
 		fmt.Fprintf(out, "**%s**\n\n", words(result(e)))

@@ -75,7 +75,18 @@ func (r *Report) mergeable() (ready []*record.Entry) {
 			unready[e.Branch] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(r.entries), func(e *record.Entry) bool { return unready[e.Branch] })
+	return slices.DeleteFunc(slices.Clone(r.entries), func(e *record.Entry) bool { return unready[e.Branch] || r.gone[e.Branch] })
+}
+
+// findGone notes which branches that were left to be merged by hand are gone.
+func (r *Report) findGone(ctx context.Context) {
+	r.gone = map[string]bool{}
+	for _, e := range r.mergeable() {
+		if e.PullRequest == "" {
+			tip, err := e.Repo.Tip(ctx, e.Branch) // a record from another machine cannot be asked
+			r.gone[e.Branch] = err == nil && tip == ""
+		}
+	}
 }
 
 // findCheckouts notes which branches are checked out elsewhere, since git will not switch to those.

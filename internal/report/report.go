@@ -25,6 +25,7 @@ type Report struct {
 	entries    []*record.Entry
 	changes    []render.Change
 	elsewhere  map[string]string // the other checkouts, by their branches
+	gone       map[string]bool   // the branches that have been deleted or renamed
 	charges    []job.Charge
 	events     []record.Event
 	candidates []learnings.Candidate
@@ -40,6 +41,7 @@ func Read(ctx context.Context, runs ...*record.Run) (*Report, error) {
 			return nil, err
 		}
 	}
+	r.findGone(ctx)
 	r.findCheckouts(ctx)
 	return r, nil
 }
