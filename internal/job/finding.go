@@ -14,6 +14,11 @@ type Finding struct {
 	Source     Stage    `json:"source,omitempty"`
 }
 
+// SameAs reports whether two findings say the same about the same place.
+func (f Finding) SameAs(other Finding) bool {
+	return f.Summary == other.Summary && f.Region == other.Region
+}
+
 // Severity says how much a finding matters.
 type Severity string
 

@@ -18,9 +18,8 @@ type Progress struct {
 	Lessons      []Lesson  `json:"lessons,omitempty"`
 	LastReview   *Verdict  `json:"last_review,omitempty"`
 
-	LastVerification *Verdict  `json:"last_verification,omitempty"`
-	Rulings          Rulings   `json:"rulings,omitempty"`
-	Remarks          []Finding `json:"step_remarks,omitempty"` // the minor findings of steps that passed
+	LastVerification *Verdict `json:"last_verification,omitempty"`
+	Rulings          Rulings  `json:"rulings,omitempty"`
 }
 
 // Step is one or more steps, and the commits From..Commit that hold them.
@@ -94,9 +93,6 @@ func (p *Progress) NoteStep(judged *Job) {
 	}
 	switch verdict := judged.Stopper(); {
 	case verdict == nil:
-		for _, stage := range judged.Stages() {
-			p.Remarks = append(p.Remarks, judged.Verdicts[stage].Findings...)
-		}
 		for id := judged.Step.First; id <= judged.Step.Last; id++ {
 			p.Cleared = append(p.Cleared, Cleared{id, judged.Base, judged.Head})
 		}

@@ -61,6 +61,7 @@ type Verdict struct {
 
 	Proof
 	Findings   []Finding   `json:"findings,omitempty"`
+	Settled    []Finding   `json:"settled,omitempty"` // earlier minor findings that a reviewer saw fixed
 	Exceptions []Exception `json:"exceptions,omitempty"`
 	Coverage   []Coverage  `json:"coverage,omitempty"`
 	Notes      []string    `json:"notes,omitempty"`

@@ -24,7 +24,8 @@ func Diffstat(ctx context.Context, j *job.Job) (stat string) {
 	return stat
 }
 
-// LeftOpen lists the findings that were too small to stop the job, from every review of it and of the builds that it revises.
+// LeftOpen lists the findings that were too small to stop the job and that nobody saw fixed, from every review of it
+// and of the builds that it revises.
 func LeftOpen(j *job.Job) (open []job.Finding) {
 	if j.Revision != nil {
 		if earlier := BuildOf(j.Repo, j.Revision.Of.Commit); earlier != nil && earlier.Run != j.Run {
@@ -37,9 +38,9 @@ func LeftOpen(j *job.Job) (open []job.Finding) {
 	e := &Entry{}
 	_ = disk.ReadJSON((&Run{Dir: j.Run}).statePath(j.Slug), e) // a job that has left its run has only its own verdicts
 	for _, logged := range e.Findings {
-		if !logged.Severity.Halts() && logged.AddressedBy == "" {
+		if !logged.Severity.Halts() && logged.AddressedBy == "" && !slices.ContainsFunc(open, logged.SameAs) {
 			open = append(open, logged.Finding)
 		}
 	}
-	return slices.Clip(open)
+	return slices.DeleteFunc(open, func(f job.Finding) bool { return slices.ContainsFunc(e.Settled, f.SameAs) })
 }

@@ -51,6 +51,7 @@ type Entry struct {
 	Attempts map[string]int `json:"rework_attempts,omitempty"`
 	Reworks  []Rework       `json:"rework_log,omitempty"`
 	Findings []Logged       `json:"findings,omitempty"`
+	Settled  []job.Finding  `json:"settled,omitempty"` // minor findings, of this job or one that it revises, that a reviewer saw fixed
 	Decided  string         `json:"decided,omitempty"` // what was last decided, and on what
 }
 
@@ -113,7 +114,7 @@ func (e *Entry) leave(stage job.Stage) {
 func (e *Entry) log(pass string, source job.Stage, findings []job.Finding) {
 	for _, f := range findings {
 		f.Source = source
-		same := func(l Logged) bool { return l.Pass == pass && l.Summary == f.Summary && l.Region == f.Region }
+		same := func(l Logged) bool { return l.Pass == pass && l.SameAs(f) }
 		if !slices.ContainsFunc(e.Findings, same) {
 			e.Findings = append(e.Findings, Logged{Finding: f, Pass: pass})
 		}

@@ -130,6 +130,7 @@ func (r *Run) endStage(ctx context.Context, e *Entry, j *job.Job) error {
 
 func (e *Entry) foldGate(stage job.Stage, verdict *job.Verdict) {
 	e.log("review", stage, verdict.Findings)
+	e.Settled = append(e.Settled, verdict.Settled...)
 	e.Shared = appendNew(e.Shared, verdict.Learnt...)
 	if verdict.Scores != nil {
 		e.Scores = append(e.Scores, *verdict.Scores)

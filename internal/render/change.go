@@ -64,11 +64,9 @@ func (c Change) inWords() (lines []string) {
 			lines = append(lines, "and "+text.Count(more, "more step"))
 		}
 	}
-	if c.Revision != nil {
-		for _, request := range c.Revision.Requests {
-			opening, _, _ := strings.Cut(request.Evidence, "\n\n")
-			lines = append(lines, "Revised for "+prose(text.Line(request.Summary+": "+opening, 200)))
-		}
+	for _, request := range c.Revision.AllRequests() {
+		opening, _, _ := strings.Cut(request.Evidence, "\n\n")
+		lines = append(lines, "Revised for "+prose(text.Line(request.Summary+": "+opening, 200)))
 	}
 	return lines
 }

@@ -79,10 +79,10 @@ func concerns(v *job.Verdict) (lines []string) {
 		lines = append(lines, "**Stray:** "+text.Inline(stray))
 	}
 	if len(v.Survivors) > 0 {
-		lines = append(lines, "**Planted faults that got through:** "+survivors(v.Survivors))
+		lines = append(lines, "**Planted faults that got through:** "+describe(v.Survivors))
 	}
 	if len(v.Suspects) > 0 {
-		lines = append(lines, "**May be hard-coded:** "+places(v.Suspects))
+		lines = append(lines, "**May be hard-coded:** "+describe(v.Suspects))
 	}
 	var untested []string
 	for _, row := range v.Coverage {
@@ -99,8 +99,8 @@ func concerns(v *job.Verdict) (lines []string) {
 	return lines
 }
 
-// survivors says what the first few were, and only where the others are.
-func survivors(spots []job.Spot) string {
+// describe says what the first few were, and only where the others are.
+func describe(spots []job.Spot) string {
 	const described = 3
 	var all []string
 	for _, spot := range spots[:min(len(spots), described)] {

@@ -102,6 +102,13 @@ func Reviewed(reply string) func(file string) bool {
 	return func(file string) bool { return clean[file] }
 }
 
+// SaysFixed reports whether a line says, with nothing to qualify it, that the earlier finding with this number is fixed.
+func SaysFixed(reply string, number int) bool {
+	return slices.ContainsFunc(Values(reply, "FINDING_FIXED"), func(value string) bool {
+		return strings.Trim(value, emphasis+"#.") == strconv.Itoa(number)
+	})
+}
+
 // FileOf is the file that a region such as "a.go:3-9" is in.
 func FileOf(region string) string {
 	if at := lineRange().FindStringIndex(region); at != nil {

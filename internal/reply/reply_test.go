@@ -100,3 +100,18 @@ func TestTheLastWholeCoverageMapCounts(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyAPlainLineSettlesAFinding(t *testing.T) {
+	for line, want := range map[string]bool{
+		"FINDING_FIXED: 2":                   true,
+		"- **FINDING_FIXED:** #2.\r":         true,
+		"`FINDING_FIXED: 2`":                 true,
+		"FINDING_FIXED: 21":                  false,
+		"FINDING_FIXED: 2, but only in part": false,
+		"I cannot say FINDING_FIXED: 2":      false,
+	} {
+		if got := SaysFixed(line+"\nREVIEW_RESULT: PASS", 2); got != want {
+			t.Errorf("%q: got %v", line, got)
+		}
+	}
+}

@@ -40,6 +40,7 @@ var promptParts = sync.OnceValue(func() *template.Template {
 		"lines":     func(lines []string) string { return strings.Join(lines, "\n") },
 		"quote":     text.Quote,
 		"findings":  listFindings,
+		"requests":  listRequests,
 		"forEditor": forEditor,
 		"lessons":   listLessons,
 	}).ParseFS(promptFiles, "prompts/parts/*.md"))
@@ -108,6 +109,18 @@ func listFindings(findings []job.Finding) string {
 		fmt.Fprintf(&out, "%d. [%s] %s\n", i+1, text.Line(fmt.Sprint(f.Severity, " ", f.Source, " ", f.Region), 400), f.Summary)
 		if f.Evidence != "" {
 			out.WriteString(text.Indent(f.Evidence, "   ") + "\n")
+		}
+	}
+	return out.String()
+}
+
+// listRequests leaves out the severity, which is the same for all that people ask.
+func listRequests(requests []job.Finding) string {
+	var out strings.Builder
+	for i, r := range requests {
+		fmt.Fprintf(&out, "%d. %s\n", i+1, text.Line(r.Summary+pick.If(r.Region != "", ", at "+r.Region, ""), 800))
+		if r.Evidence != "" {
+			out.WriteString(text.Indent(r.Evidence, "   ") + "\n")
 		}
 	}
 	return out.String()

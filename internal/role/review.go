@@ -53,9 +53,7 @@ func readReview(t *Turn) (job.Verdict, error) {
 
 func weigh(findings []job.Finding, rulings []reply.Ruling, word reply.Word, reason string) (verdict job.Verdict) {
 	for _, f := range findings {
-		same := func(seen job.Finding) bool {
-			return seen.Summary == f.Summary && seen.Region == f.Region && seen.Severity == f.Severity
-		}
+		same := func(seen job.Finding) bool { return seen.SameAs(f) && seen.Severity == f.Severity }
 		if !slices.ContainsFunc(verdict.Findings, same) {
 			verdict.Findings = append(verdict.Findings, f)
 		}
@@ -102,7 +100,7 @@ func alreadyReviewed(t *Turn) (job.Verdict, error) {
 		return job.Verdict{}, nil
 	}
 	kept := last.Copy()
-	kept.Spend, kept.Rulings = job.Spend{}, nil
+	kept.Spend, kept.Rulings, kept.Settled = job.Spend{}, nil, nil
 	kept.Notes = append(slices.Clip(kept.Notes), "the diff is unchanged, so the review of "+last.Head.Short()+" stands")
 	return kept, nil
 }
@@ -121,7 +119,7 @@ func readWholeReview(t *Turn) (job.Verdict, error) {
 		}
 	}
 	if verdict.Status == job.Fail || len(skipped) == 0 {
-		verdict.Subject = t.subject(t.change)
+		verdict.Subject, verdict.Settled = t.subject(t.change), t.settled(verdict.Findings)
 		if !t.InGit {
 			t.checkTasks(&verdict)
 		}

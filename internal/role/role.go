@@ -66,6 +66,7 @@ type Turn struct {
 	typed     string // how the user calls make
 	steps     *handshake
 	change    *Change
+	remarks   []job.Finding
 	began     git.Hash // the head before the agent worked
 	rejected  int      // replies that could not be read
 	said, all string   // the agent's last reply, and all of them

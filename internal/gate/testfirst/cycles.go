@@ -19,6 +19,11 @@ type cycle struct {
 
 func (c cycle) last() git.Commit { return c.commits[len(c.commits)-1] }
 
+// lastChange is the commit that gave the cycle its last tree. A flip that was undone for a revision comes after it.
+func (c cycle) lastChange() git.Commit {
+	return c.commits[slices.IndexFunc(c.commits, func(commit git.Commit) bool { return commit.Tree == c.last().Tree })]
+}
+
 // start is the commit whose tests the cycle must keep: its red one, or else what it was made on.
 func (c cycle) start() []git.Hash {
 	if c.red != nil {

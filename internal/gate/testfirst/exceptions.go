@@ -42,8 +42,8 @@ func (p *prover) listExceptions(ctx context.Context) (err error) {
 			} else if parents := c.commits[0].Parents; len(parents) > 0 && !p.anyOrder {
 				from = p.of[parents[0]]
 			}
-			waiver.Through = c.last().Commit
-			to := p.of[waiver.Through]
+			waiver.Through = c.lastChange().Commit
+			to := p.of[c.last().Commit]
 			if waiver.Diff, err = p.diff(ctx, from, to, p.changedTests(from, to)); err != nil {
 				return err
 			}
