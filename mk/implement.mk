@@ -4,11 +4,17 @@
 # of them takes, and start.sh begins a run. The pipeline is in stages.mk.
 
 makegood.goal := $(.DEFAULT_GOAL)
+makegood.prefix := $(.RECIPEPREFIX)
+makegood.file := $(filter %/implement.mk,$(lastword $(MAKEFILE_LIST)))
+.RECIPEPREFIX :=
+
 makegood.runs := implement implement-revise implement-hand-back
 makegood.targets := $(makegood.runs) \
 	$(addprefix implement-,tick draft help queue stop status report learnings roles restack clean doctor labels take)
 
 .PHONY: $(makegood.targets)
+$(makegood.targets): SHELL := /bin/sh
+$(makegood.targets): .SHELLFLAGS := -c
 
 $(makegood.runs):
 	$(makegood.request) exec sh "$$MAKEGOOD_MK/start.sh"
@@ -74,6 +80,9 @@ makegood.texts := $(filter-out THROUGHLINE_% CI_CHECKS_%,$(filter $(makegood.tex
 unexport makegood.texts $(foreach name,$(makegood.texts),$(if $(findstring $$,$(value $(name))),$(name)))
 
 # A project's catch-all rule, such as Sphinx's, must not try to make this file.
-$(filter %/implement.mk,$(lastword $(MAKEFILE_LIST))): ;
+$(makegood.file): ;
 
+# The project's own rules find these as they left them.
 .DEFAULT_GOAL := $(makegood.goal)
+.RECIPEPREFIX := $(makegood.prefix)
+MAKEFILE_LIST := $(filter-out $(wildcard $(makegood.file)),$(MAKEFILE_LIST))

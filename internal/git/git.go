@@ -157,6 +157,12 @@ func (r Repo) Relative(typed string) string {
 	return relative
 }
 
+// AsTyped undoes Relative: it gives a path as the user would type it from here.
+func (r Repo) AsTyped(path string) string {
+	typed, _ := filepath.Rel(filepath.Join(r.Dir, r.Relative(".")), filepath.Join(r.Dir, path)) // both are absolute
+	return typed
+}
+
 // resolveLinks resolves as much of an absolute path as exists.
 func resolveLinks(dir string) string {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {

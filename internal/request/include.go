@@ -29,7 +29,7 @@ func Include(ctx context.Context, repo git.Repo) (file string, added bool, err e
 		return file, false, nil
 	}
 	const otherwise = `call makegood as make -f "$(tdd-setup mk)" implement, which needs no change to it`
-	if (makefiles{text: string(content)}).hasRule("implement") {
+	if withIncludes(file).hasRule("implement") {
 		return file, false, fault.Input(otherwise, "%s has a target named implement already", file)
 	}
 	ignored, err := repo.Ignores(ctx, repo.Relative(file))
@@ -47,6 +47,24 @@ func Include(ctx context.Context, repo git.Repo) (file string, added bool, err e
 		gap = "\n"
 	}
 	return file, true, os.WriteFile(file, slices.Concat(content, []byte(gap+include)), 0o644) // in place: it may be a link
+}
+
+var includeLine = text.Pattern(`(?m)^[ \t]*[-s]?include[ \t]+([^#\n]*)`)
+
+// withIncludes reads a makefile, and the files that it includes by a plain name or a glob.
+func withIncludes(file string) makefiles {
+	content, _ := os.ReadFile(file) // one that cannot be read names nothing
+	own := makefiles{text: string(content)}
+	for _, line := range includeLine().FindAllStringSubmatch(own.text, -1) {
+		for word := range strings.FieldsSeq(line[1]) {
+			names, _ := filepath.Glob(filepath.Join(filepath.Dir(file), word))
+			for _, name := range names {
+				content, _ := os.ReadFile(name)
+				own.text += "\n" + string(content)
+			}
+		}
+	}
+	return own
 }
 
 // makefileIn reads the folders, because a file system that ignores case would find `makefile` for `Makefile`.

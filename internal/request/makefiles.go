@@ -17,7 +17,7 @@ type makefiles struct {
 
 func readMakefiles(list string) (own makefiles) {
 	list = strings.TrimSpace(list)
-	if list == "" || disk.Exists(list) { // it is only ours, whose path may hold spaces
+	if list == "" || disk.Exists(list) && filepath.Base(list) == "implement.mk" { // ours stays in the list if its path holds spaces
 		return own
 	}
 	own.included = true

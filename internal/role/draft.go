@@ -45,6 +45,7 @@ func readDraft(t *Turn) (job.Verdict, error) {
 		return job.Verdict{}, &Correction{Message: "Mend these, and reply with the whole document again:\n" + strings.Join(complaints, "\n")}
 	}
 	file, unwritten := t.writeDraft(d.Title, written)
+	file = t.Repo.AsTyped(file)
 	verdict := job.Say(job.Pass, "wrote %s, with %s", file, text.Count(len(d.Steps), "step"))
 	verdict.Notes = complaints
 	return verdict.Then("read it, settle its open questions, and build it: %s implement TDD=%s", t.typed, file), cmp.Or(unwritten, err)
