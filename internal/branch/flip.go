@@ -130,13 +130,10 @@ func (f Flipper) Flip(ctx context.Context, j *job.Job, settings *config.Settings
 // finishFlip also moves the built branch to a revision's flip.
 func finishFlip(ctx context.Context, j *job.Job, flip git.Hash) error {
 	if j.Revision != nil {
-		tip, err := j.Repo.Tip(ctx, j.Delivers())
-		if err == nil && tip != flip {
-			if err = checkDeliverable(ctx, j); err == nil {
-				err = advance(ctx, j.Repo, git.Ref{Branch: j.Delivers(), Commit: flip})
-			}
+		if err := checkDeliverable(ctx, j); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := advance(ctx, j.Repo, git.Ref{Branch: j.Delivers(), Commit: flip}); err != nil {
 			return err
 		}
 	}
@@ -183,18 +180,25 @@ func (f Flipper) message(j *job.Job, document git.Hash) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m merger) (_ git.Hash, err error) {
+func (f Flipper) commit(ctx context.Context, j *job.Job, document git.Object, m merger) (git.Hash, error) {
 	message := f.message(j, pick.If(j.InGit, document.Hash, SnapshotOf(j.Document)))
-	flipped := document.Data
-	if j.InGit {
-		if flipped, err = doc.Flip(j.Path, document.Data); err != nil {
-			return "", err
-		}
-	} else if j.NamesFiles && text.Decode(document.Data) == j.Text {
-		flipped = j.Tick(document.Data)
+	flipped, err := markDone(j, document.Data)
+	if err != nil {
+		return "", err
 	}
 	if !j.InGit && bytes.Equal(flipped, document.Data) { // only the message says that it passed
 		return m.commit(ctx, j.Head+"^{tree}", message, j.Head)
 	}
 	return m.commitFile(ctx, j.Head, j.Path, flipped, message)
+}
+
+// markDone gives a design document its new status, and ticks a plan's boxes.
+func markDone(j *job.Job, document []byte) ([]byte, error) {
+	switch {
+	case j.InGit:
+		return doc.Flip(j.Path, document)
+	case j.NamesFiles && text.Decode(document) == j.Text:
+		return j.Tick(document), nil
+	}
+	return document, nil
 }

@@ -104,9 +104,27 @@ func implementedOn(ctx context.Context, repo git.Repo, commit git.Hash, flips []
 	for i, flip := range flips {
 		before, _ := doc.Peek(flip.Path, files[2*i].Data) // one that cannot be read has no status
 		now, _ := doc.Peek(flip.Path, files[2*i+1].Data)
-		landed[i] = before.Status != doc.Implemented && now.Status == doc.Implemented
+		if before.Status == doc.Implemented || now.Status != doc.Implemented {
+			continue
+		}
+		earlier, err := sharesEarlierFlip(ctx, repo, commit, flip)
+		if err != nil {
+			return nil, err
+		}
+		landed[i] = !earlier
 	}
 	return landed, nil
+}
+
+// sharesEarlierFlip reports whether commit has the document's status from a build that flip revises.
+func sharesEarlierFlip(ctx context.Context, repo git.Repo, commit git.Hash, flip Flip) (bool, error) {
+	fork, err := repo.MergeBase(ctx, commit, flip.Commit)
+	if err != nil || fork == "" || fork == flip.Commit {
+		return false, err
+	}
+	file, err := repo.File(ctx, fork, flip.Path)
+	shared, _ := doc.Peek(flip.Path, file.Data)
+	return shared.Status == doc.Implemented, err
 }
 
 func commitsOf(flips []Flip) (commits []git.Hash) {

@@ -29,6 +29,36 @@ func Holds(ctx context.Context, repo git.Repo, name string, commit git.Hash) (bo
 	return repo.Contains(ctx, tip, commit)
 }
 
+// Unjudged reports whether a built branch, here or on origin, has gained more than merges since its last flip.
+func Unjudged(ctx context.Context, repo git.Repo, built git.Ref) (bool, error) {
+	copies, err := repo.Objects(ctx, local+built.Branch, remote+built.Branch)
+	for _, tip := range copies {
+		if err != nil || tip.Hash == "" || tip.Hash == built.Commit {
+			continue
+		}
+		var added []git.Commit
+		if added, err = repo.Log(ctx, built.Commit, tip.Hash); !endsJudged(added, tip.Hash) {
+			return true, err
+		}
+	}
+	return false, err
+}
+
+// endsJudged reports whether only merges lead from tip back to a flip, or to where the commits begin.
+func endsJudged(commits []git.Commit, tip git.Hash) bool {
+	for _, commit := range slices.Backward(commits) {
+		if commit.Commit != tip {
+			continue
+		}
+		if len(commit.Parents) < 2 {
+			_, isFlip := readFlip(commit)
+			return isFlip
+		}
+		tip = commit.Parents[0]
+	}
+	return true
+}
+
 // Landed reports whether the integration branch has the flip's effect, as it does after a squash or a rebase.
 func (f Flip) Landed(ctx context.Context, on Integration) (bool, error) {
 	if f.OfDesign() {
@@ -43,25 +73,48 @@ func Merged(ctx context.Context, on Integration) (merged []git.Ref, err error) {
 	flips, err1 := Flips(ctx, on.Repo, "", "--branches")
 	refs, err2 := on.Repo.Refs(ctx, local)
 	worktrees, err3 := on.Repo.Worktrees(ctx)
-	target, err4 := on.Repo.Revision(ctx, on.Commit)
-	if err := cmp.Or(err1, err2, err3, err4); err != nil {
+	if err := cmp.Or(err1, err2, err3); err != nil {
 		return nil, err
 	}
 	for _, ref := range refs {
 		name := ref.Branch()
-		ours := slices.ContainsFunc(flips, func(f Flip) bool { return f.Branch == name && f.BuiltApart() })
-		if !ours || name == on.Branch || slices.ContainsFunc(worktrees, func(w git.Worktree) bool { return w.Branch == name }) {
+		at := slices.IndexFunc(flips, func(f Flip) bool { return f.Branch == name && f.BuiltApart() })
+		if at < 0 || name == on.Branch || slices.ContainsFunc(worktrees, func(w git.Worktree) bool { return w.Branch == name }) {
 			continue
 		}
-		tree, conflicts, err := on.Repo.MergeTree(ctx, on.Commit, ref.Commit)
+		spent, err := addsNothing(ctx, on.Repo, on.Commit, ref.Commit)
+		if err == nil && !spent && flips[at].OfDesign() {
+			spent, err = wasSquashed(ctx, on, flips[at], ref.Commit)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if tree == target.Tree && len(conflicts) == 0 {
+		if spent {
 			merged = append(merged, git.Ref{Branch: name, Commit: ref.Commit})
 		}
 	}
 	return merged, nil
+}
+
+func addsNothing(ctx context.Context, repo git.Repo, target, tip git.Hash) (bool, error) {
+	tree, conflicts, err := repo.MergeTree(ctx, target, tip)
+	if err != nil {
+		return false, err
+	}
+	was, err := repo.Revision(ctx, target)
+	return err == nil && tree == was.Tree && len(conflicts) == 0, err
+}
+
+// wasSquashed looks at the commit that last changed the document, since later work may have changed the branch's lines.
+func wasSquashed(ctx context.Context, on Integration, flip Flip, tip git.Hash) (bool, error) {
+	if landed, err := flip.Landed(ctx, on); err != nil || !landed {
+		return false, err
+	}
+	squash, err := on.Repo.LastChange(ctx, on.Commit, flip.Path)
+	if err != nil {
+		return false, err
+	}
+	return addsNothing(ctx, on.Repo, squash, tip)
 }
 
 var runName = text.Pattern(`\d{8}-\d{6}`)

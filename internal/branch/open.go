@@ -15,6 +15,7 @@ import (
 	"makegood/internal/fault"
 	"makegood/internal/git"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/project"
 	"makegood/internal/push"
 	"makegood/internal/text"
@@ -36,8 +37,10 @@ func Open(ctx context.Context, j *job.Job, settings *config.Settings) (job.Verdi
 	}
 	verdict, err := open(ctx, j, settings)
 	if c, ok := errors.AsType[*conflict](err); ok {
+		unfinished, _ := j.Repo.At(j.Worktree).Dirty(ctx) // git would refuse to merge over it, and the builder can do it again
+		merge := pick.If(len(unfinished) > 0, "git stash -u && ", "") + "git merge " + c.theirs.Short()
 		return job.Say(job.Paused, "%v", c).Because(job.IntegrationConflict).
-			Then("resolve it by hand: cd %s && git merge %s, then commit", text.Quote(j.Worktree), c.theirs.Short()), nil
+			Then("resolve it by hand: cd %s && %s, then commit", text.Quote(j.Worktree), merge), nil
 	}
 	return verdict, err
 }

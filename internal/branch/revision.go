@@ -1,6 +1,7 @@
 package branch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
+	"makegood/internal/text"
 )
 
 // Beneath is the unmerged work that a build stands on, as that is now.
@@ -34,19 +36,11 @@ func judgedTip(ctx context.Context, repo git.Repo, name string, since git.Hash) 
 		return "", err
 	}
 	commits, err := repo.Log(ctx, since, tip)
-	at, revised := tip, false
-	for _, commit := range slices.Backward(commits) {
+	revised := slices.ContainsFunc(commits, func(commit git.Commit) bool {
 		_, isFlip := readFlip(commit)
-		revised = revised || isFlip
-		switch {
-		case commit.Commit != at:
-		case len(commit.Parents) > 1:
-			at = commit.Parents[0]
-		case !isFlip:
-			return "", err
-		}
-	}
-	return pick.If(revised, tip, ""), err
+		return isFlip
+	})
+	return pick.If(revised && endsJudged(commits, tip), tip, ""), err
 }
 
 // reopen brings a revision's branch level with the built one, which people may have added to, and undoes the flip.
@@ -59,11 +53,39 @@ func (o opening) reopen(ctx context.Context, tip, base git.Hash) (git.Hash, erro
 	if err != nil || !filepath.IsLocal(o.Path) {
 		return head, err
 	}
+	if err := o.checkUnedited(ctx, built, base); err != nil {
+		return "", err
+	}
 	copies, err := o.Repo.Objects(ctx, string(base)+":"+o.Path, string(head)+":"+o.Path)
 	if err != nil || copies[0].Hash == "" || copies[0].Hash == copies[1].Hash {
 		return head, err
 	}
 	return o.commitFile(ctx, head, o.Path, copies[0].Data, "docs: reopen "+shortSlug(o.Job)+" for a revision")
+}
+
+// checkUnedited halts if somebody has edited the document on the built branch, since the base's copy is about to replace that.
+func (o opening) checkUnedited(ctx context.Context, built, base git.Hash) error {
+	flip := o.Revision.Of
+	copies, err := o.Repo.Objects(ctx, string(cmp.Or(built, flip.Commit))+":"+o.Path, string(flip.Commit)+":"+o.Path, string(base)+":"+o.Path)
+	if err != nil {
+		return err
+	}
+	theirs, flipped, wanted := copies[0], copies[1], copies[2]
+	if theirs.Hash == flipped.Hash || theirs.Hash == wanted.Hash || wanted.Hash == "" {
+		return nil
+	}
+	if done, err := markDone(o.Job, wanted.Data); err != nil || bytes.Equal(done, theirs.Data) {
+		return err
+	}
+	where := pick.If(o.Tracked, "on "+integrationName(ctx, o.Job), "in your own copy")
+	return job.Say(job.Paused, "%s was edited on %s, and a revision would drop that edit", o.Path, flip.Branch).Because(job.DocumentChanged).
+		Then("make the same edit %s, or undo it on the branch with a commit of: git restore -s %s -- %s",
+			where, flip.Commit.Short(), text.Quote(o.Path)).Err()
+}
+
+// Deliverable reports whether the job's head holds all of the branch that is to get its flip.
+func Deliverable(ctx context.Context, j *job.Job) bool {
+	return j.Revision == nil || checkDeliverable(ctx, j) == nil
 }
 
 // checkDeliverable refuses a revision's flip if the built branch has gained commits meanwhile.
@@ -72,7 +94,7 @@ func checkDeliverable(ctx context.Context, j *job.Job) error {
 	if err != nil || tip == "" {
 		return err
 	}
-	if held, err := j.Repo.Contains(ctx, j.Head, tip); err != nil || held {
+	if held, err := j.Repo.Contains(ctx, j.Head, tip); err != nil || held || tip == FlipOn(ctx, j) {
 		return err
 	}
 	return job.Say(job.Paused, "%s has gained commits during the revision", j.Delivers()).Because(job.BranchDiverged).

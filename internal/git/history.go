@@ -30,6 +30,12 @@ func (r Repo) Last(ctx context.Context, base, head Hash) ([]Commit, error) {
 	return r.log(ctx, "-1", string(head), "^"+string(base))
 }
 
+// LastChange is the newest commit of head that changed a path.
+func (r Repo) LastChange(ctx context.Context, head Hash, path string) (Hash, error) {
+	out, err := r.run(ctx, "--literal-pathspecs", "rev-list", "-1", string(head), "--", r.FromTop(path))
+	return Hash(out), err
+}
+
 // Search lists, newest first, the commits of revs that are not in base and whose message holds phrase.
 func (r Repo) Search(ctx context.Context, phrase string, base Hash, revs ...string) ([]Commit, error) {
 	if base != "" {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+
+	"makegood/internal/text"
 )
 
 // Ref is a branch and the commit that it is on.
@@ -98,6 +100,18 @@ func (r Repo) refs(ctx context.Context, args ...string) (refs []NamedRef, err er
 		refs = append(refs, NamedRef{Commit: Hash(fields[0]), Name: fields[1], Target: fields[2]})
 	}
 	return refs, err
+}
+
+var renaming = text.Pattern(`(?m)^(?:refs/heads/)?(\S+)@\{\S+ Branch: renamed refs/heads/(\S+) to `)
+
+// Renamed gives the present name for each former name of a branch, as far as the reflogs tell.
+func (r Repo) Renamed(ctx context.Context) (map[string]string, error) {
+	out, err := r.run(ctx, "log", "--walk-reflogs", "--branches", "--grep-reflog=^Branch: renamed", "--format=%gD %gs", "--")
+	names := map[string]string{}
+	for _, match := range renaming().FindAllStringSubmatch(out, -1) {
+		names[match[2]] = match[1]
+	}
+	return names, err
 }
 
 // Revision pairs a commit with its tree.

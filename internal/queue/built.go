@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"makegood/internal/branch"
 	"makegood/internal/doc"
@@ -29,7 +30,8 @@ func (q *Queue) findBuilt(ctx context.Context) error {
 		tips[ref.Branch()] = cmp.Or(tips[ref.Branch()], ref.Commit)
 	}
 	for _, flip := range flips {
-		byPath[flip.Path] = append(byPath[flip.Path], flip)
+		path := q.pathNow(flip)
+		byPath[path] = append(byPath[path], flip)
 	}
 	for _, e := range q.Entries {
 		if builds := byPath[e.Path]; err == nil && len(builds) > 0 && !e.Status.Finished() {
@@ -50,7 +52,7 @@ func (q *Queue) matchBuild(ctx context.Context, e *Entry, builds []branch.Flip, 
 		return nil
 	}
 	e.Built = &builds[at]
-	if tips[e.Built.Branch] == "" { // it was renamed, or lives on below a later one
+	if tips[e.Built.Branch] == "" { // it lives on in another branch
 		holders, err := q.Repo.BranchesContaining(ctx, e.Built.Commit)
 		if err != nil {
 			return err
@@ -64,10 +66,40 @@ func (q *Queue) matchBuild(ctx context.Context, e *Entry, builds []branch.Flip, 
 	return err
 }
 
+// unmergedFlips gives each flip the name that its branch has now.
 func unmergedFlips(ctx context.Context, on branch.Integration) ([]branch.Flip, error) {
 	flips, err := branch.Flips(ctx, on.Repo, on.Commit, "--branches", "--remotes=origin")
-	ofAnotherProject := func(f branch.Flip) bool { return f.OfDesign() && !filepath.IsLocal(f.Path) }
-	return slices.DeleteFunc(flips, ofAnotherProject), err
+	if err != nil {
+		return nil, err
+	}
+	flips = slices.DeleteFunc(flips, func(f branch.Flip) bool { return f.OfDesign() && !filepath.IsLocal(f.Path) }) // another project's
+	renamed := sync.OnceValues(func() (map[string]string, error) { return on.Repo.Renamed(ctx) })
+	for i, flip := range flips {
+		tip, err := branch.TipOf(ctx, on.Repo, flip.Branch)
+		if err == nil && tip == "" {
+			var names map[string]string
+			names, err = renamed()
+			flips[i].Branch = cmp.Or(names[flip.Branch], flip.Branch)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return flips, nil
+}
+
+// pathNow follows a document that was renamed, and not changed, after it was built.
+func (q *Queue) pathNow(flip branch.Flip) string {
+	path := flip.Path
+	for _, e := range q.Entries {
+		switch {
+		case e.Path == flip.Path:
+			return e.Path
+		case e.blob == flip.Document:
+			path = e.Path
+		}
+	}
+	return path
 }
 
 func (q *Queue) isBuildOf(ctx context.Context, flip branch.Flip, e *Entry) bool {

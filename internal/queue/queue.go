@@ -144,9 +144,13 @@ func (q *Queue) ask(ctx context.Context, typed string) error {
 	e := q.Entries[at]
 	e.Queued = true
 	if missing == nil && text.Decode(theirs) != text.Decode(e.raw) {
-		e.Why = "your copy differs from the one on " + q.Name() + ", which is the one that is built"
+		e.Why = copyDiffers(q.Integration)
 	}
 	return nil
+}
+
+func copyDiffers(on branch.Integration) string {
+	return "your copy differs from the one on " + on.Name() + ", which is the one that is built"
 }
 
 func (q *Queue) mistyped(typed, file string) error {

@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,9 +11,11 @@ import (
 	textdiff "github.com/aymanbagabas/go-udiff"
 
 	"makegood/internal/branch"
+	"makegood/internal/disk"
 	"makegood/internal/doc"
 	"makegood/internal/fault"
 	"makegood/internal/job"
+	"makegood/internal/pick"
 	"makegood/internal/record"
 	"makegood/internal/text"
 )
@@ -24,28 +27,49 @@ type Revising struct {
 	Note   string `env:"MAKEGOOD_NOTE" help:"What to change. Without it, only what has changed is taken in and judged."`
 }
 
-// Revise returns the job that goes on from a built branch.
-func Revise(ctx context.Context, on branch.Integration, r Revising) (*job.Job, error) {
-	flips, err := unmergedFlips(ctx, on)
+// Revise returns the job that goes on from a built branch, and what the user should know about it.
+func Revise(ctx context.Context, on branch.Integration, r Revising) (j *job.Job, remark string, err error) {
+	built, err := r.find(ctx, on)
 	if err != nil {
-		return nil, err
-	}
-	path := on.Repo.Relative(r.Path)
-	at := slices.IndexFunc(flips, func(f branch.Flip) bool {
-		return f.Branch == strings.TrimPrefix(r.Branch, "origin/") || r.Path != "" && doc.Covers(path, f.Path)
-	})
-	switch {
-	case r.Path == "" && r.Branch == "":
-		return nil, fault.Input("name it with TDD=, PLAN= or BRANCH=; implement-status lists the branches", "nothing says what to revise")
-	case at < 0:
-		return nil, fault.Input("implement-status lists the branches that can be revised; implement builds a new one",
-			"%s has no build that is waiting to be merged", cmp.Or(r.Branch, r.Path))
+		return nil, "", err
 	}
 	var requests []job.Finding
 	if r.Note != "" {
 		requests = []job.Finding{Requested("the user", r.Note)}
 	}
-	return RevisionOf(ctx, on, flips[at], requests)
+	if j, err = RevisionOf(ctx, on, built, requests); err != nil || !j.Tracked {
+		return j, "", err
+	}
+	dirty, err := on.Repo.Dirty(ctx)
+	return j, pick.If(slices.Contains(dirty, j.Path), j.Slug+": "+copyDiffers(on), ""), err
+}
+
+func (r Revising) find(ctx context.Context, on branch.Integration) (built branch.Flip, err error) {
+	if r.Path == "" && r.Branch == "" {
+		return built, fault.Input("name it with TDD=, PLAN= or BRANCH=; implement-status lists the branches", "nothing says what to revise")
+	}
+	flips, err := unmergedFlips(ctx, on)
+	if err != nil {
+		return built, err
+	}
+	path := on.Repo.Relative(r.Path)
+	at := slices.IndexFunc(flips, func(f branch.Flip) bool {
+		return f.Branch == strings.TrimPrefix(r.Branch, "origin/") || r.Path != "" && doc.Covers(path, f.Path)
+	})
+	if at < 0 && r.Path != "" && filepath.IsLocal(path) { // it may have been built under another name
+		named, _ := on.Repo.File(ctx, on.Commit, path) // if not, the refusal below is the one to give
+		at = slices.IndexFunc(flips, func(f branch.Flip) bool { return f.Document == named.Hash })
+	}
+	if at < 0 {
+		return built, fault.Input("implement-status lists the branches that can be revised; implement builds a new one",
+			"%s has no build that is waiting to be merged", cmp.Or(r.Branch, r.Path))
+	}
+	built = flips[at]
+	if tip, err := branch.TipOf(ctx, on.Repo, built.Branch); err != nil || tip != "" {
+		return built, err
+	}
+	return built, fault.Input(fmt.Sprintf("to revise it as it was built: git branch %s %s", text.Quote(built.Branch), built.Commit.Short()),
+		"the branch %s is gone, though another branch holds its work", built.Branch)
 }
 
 // Requested is a change that a person wants, as the finding that the reworker and the reviewer get.
@@ -65,6 +89,9 @@ func RevisionOf(ctx context.Context, on branch.Integration, built branch.Flip, r
 // asItIsNow reads a build's document or plan again. A task is only in the record.
 func asItIsNow(ctx context.Context, on branch.Integration, built branch.Flip) (*job.Job, error) {
 	if built.OfDesign() {
+		if err := checkStillWanted(ctx, on, built); err != nil {
+			return nil, err
+		}
 		q, err := Read(ctx, on, Request{Paths: []string{filepath.Join(on.Repo.Dir, built.Path)}, Rebuild: true})
 		if err != nil {
 			return nil, err
@@ -84,6 +111,18 @@ func asItIsNow(ctx context.Context, on branch.Integration, built branch.Flip) (*
 	var err error
 	j.Document, err = doc.ParsePlan(built.Path, raw)
 	return placed(j, on, false), err
+}
+
+func checkStillWanted(ctx context.Context, on branch.Integration, built branch.Flip) error {
+	if why, err := withdrawal(ctx, on, built); err != nil || why != "" {
+		return cmp.Or(err, fault.Input("give it its old status, or delete "+built.Branch, "%s, so its build is not revised", why))
+	}
+	committed, err := on.Repo.File(ctx, on.Commit, built.Path)
+	if err != nil || committed.Hash != "" || disk.Exists(filepath.Join(on.Repo.Dir, built.Path)) {
+		return err
+	}
+	return fault.Input("put it back under that name, merge the branch as it is, or build again with REBUILD=1",
+		"%s was built from %s, which is no longer there", built.Branch, built.Path)
 }
 
 // goOnFrom makes j a revision of a build, with all that the record still knows of that.

@@ -2,9 +2,11 @@ package queue
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"makegood/internal/branch"
+	"makegood/internal/doc"
 	"makegood/internal/pick"
 )
 
@@ -57,12 +59,31 @@ func standing(ctx context.Context, on branch.Integration, flip branch.Flip) (sta
 	if landed, err := flip.Landed(ctx, on); err != nil || landed {
 		return "", false, err
 	}
+	if why, err := withdrawal(ctx, on, flip); err != nil || why != "" {
+		return why, true, err
+	}
 	if flip.OfDesign() {
 		now, err := on.Repo.File(ctx, on.Commit, flip.Path)
 		if err != nil || now.Hash != "" && now.Hash != flip.Document {
 			return flip.Path + " has changed since; implement-revise takes that in", true, err
 		}
 	}
-	judged, err := (&Queue{Integration: on}).restacked(ctx, flip.Ref, tip)
-	return pick.If(judged.Commit != tip, "it has commits that no gate has judged; implement-revise judges them", ""), true, err
+	unjudged, err := branch.Unjudged(ctx, on.Repo, flip.Ref)
+	return pick.If(unjudged, "it has commits that no gate has judged; implement-revise judges them", ""), true, err
+}
+
+// withdrawal says so if the status of a built document shows that it is no longer wanted.
+func withdrawal(ctx context.Context, on branch.Integration, flip branch.Flip) (string, error) {
+	if !flip.OfDesign() {
+		return "", nil
+	}
+	copies, err := on.Repo.Objects(ctx, string(flip.Document), string(on.Commit)+":"+flip.Path)
+	if err != nil {
+		return "", err
+	}
+	built, _ := doc.Peek(flip.Path, copies[0].Data) // it was read when it was built
+	if now, unreadable := doc.Peek(flip.Path, copies[1].Data); unreadable == nil && now.Status.Withdraws(built.Status) {
+		return fmt.Sprintf("%s is now %s on %s", flip.Path, now.Status, on.Name()), nil
+	}
+	return "", nil
 }

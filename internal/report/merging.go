@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
+	"makegood/internal/branch"
 	"makegood/internal/disk"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/record"
 	"makegood/internal/render"
@@ -70,6 +73,7 @@ func (r *Report) sharing(e *record.Entry) []*record.Entry {
 // mergeable is the jobs whose branches wait for nothing but a merge, bottom-up.
 func (r *Report) mergeable() (ready []*record.Entry) {
 	unready := map[string]bool{"": true}
+	maps.Copy(unready, r.unjudged)
 	for _, e := range r.entries {
 		if !e.Complete() || e.Halted() || e.Shipped || e.Mode == job.Here || e.InLabels || e.Below() != "" && unready[e.Below()] {
 			unready[e.Branch] = true
@@ -78,13 +82,16 @@ func (r *Report) mergeable() (ready []*record.Entry) {
 	return slices.DeleteFunc(slices.Clone(r.entries), func(e *record.Entry) bool { return unready[e.Branch] || r.gone[e.Branch] })
 }
 
-// findGone notes which branches that were left to be merged by hand are gone.
-func (r *Report) findGone(ctx context.Context) {
-	r.gone = map[string]bool{}
+// lookAtBranches notes what people have done to the built branches since. A record from another machine cannot be asked.
+func (r *Report) lookAtBranches(ctx context.Context) {
+	r.gone, r.unjudged = map[string]bool{}, map[string]bool{}
 	for _, e := range r.mergeable() {
-		if e.PullRequest == "" {
-			tip, err := e.Repo.Tip(ctx, e.Branch) // a record from another machine cannot be asked
-			r.gone[e.Branch] = err == nil && tip == ""
+		tip, err := e.Repo.Tip(ctx, e.Branch)
+		r.gone[e.Branch] = err == nil && tip == "" && e.PullRequest == ""
+		if unjudged, _ := branch.Unjudged(ctx, e.Repo, git.Ref{Branch: e.Branch, Commit: e.Flip}); unjudged && !r.unjudged[e.Branch] {
+			r.unjudged[e.Branch] = true
+			revise := r.runs[e].Command("implement-revise BRANCH=" + text.Quote(e.Branch))
+			r.Warnings = append(r.Warnings, e.Branch+" has commits that no gate has judged. Before you merge it, run: "+revise)
 		}
 	}
 }
@@ -138,13 +145,13 @@ func (r *Report) byPulls(entries []*record.Entry) (commands []string) {
 }
 
 // mergeEarlier merges the pull request of a branch that another run built, and that e stands on.
-func (r *Report) mergeEarlier(e *record.Entry, branch string) string {
+func (r *Report) mergeEarlier(e *record.Entry, name string) string {
 	address, err := url.Parse(e.PullRequest)
 	if err != nil {
 		address = &url.URL{}
 	}
 	repository := address.Host + path.Dir(path.Dir(address.Path))
-	return fmt.Sprintf("gh pr merge %s --repo %s --merge", text.Quote(branch), text.Quote(repository))
+	return fmt.Sprintf("gh pr merge %s --repo %s --merge", text.Quote(name), text.Quote(repository))
 }
 
 // toMerge gives the commands as one chain, so that none runs after one that failed.

@@ -26,6 +26,7 @@ type Report struct {
 	changes    []render.Change
 	elsewhere  map[string]string // the other checkouts, by their branches
 	gone       map[string]bool   // the branches that have been deleted or renamed
+	unjudged   map[string]bool   // and those that have gained commits
 	charges    []job.Charge
 	events     []record.Event
 	candidates []learnings.Candidate
@@ -41,7 +42,7 @@ func Read(ctx context.Context, runs ...*record.Run) (*Report, error) {
 			return nil, err
 		}
 	}
-	r.findGone(ctx)
+	r.lookAtBranches(ctx)
 	r.findCheckouts(ctx)
 	return r, nil
 }

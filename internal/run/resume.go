@@ -123,7 +123,7 @@ func (s resumption) reopen(ctx context.Context, e *record.Entry) error {
 		return err
 	}
 	// A flip that was made and not recorded is still a flip; merging on top of it would undo the proof.
-	if e.Flip == "" && j.Judged != "" && len(e.OpenFindings) == 0 {
+	if e.Flip == "" && j.Judged != "" && len(e.OpenFindings) == 0 && branch.Deliverable(ctx, j) {
 		e.Flip = branch.FlipOn(ctx, j)
 	}
 	if outdated, err := s.outdated(ctx, e, j); err != nil {

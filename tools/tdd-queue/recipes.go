@@ -103,9 +103,12 @@ func (c revise) Run(t *cli.Tool) error {
 	if err != nil {
 		return err
 	}
-	j, err := queue.Revise(t.Ctx, on, c.Revising)
+	j, remark, err := queue.Revise(t.Ctx, on, c.Revising)
 	if err != nil {
 		return err
+	}
+	if remark != "" {
+		cli.Say("%s", remark)
 	}
 	return t.Emit(j)
 }
