@@ -12,6 +12,7 @@ var rustSyntax = Syntax{
 	NotBlock:   `^(?:unsafe )?impl\b|\bmatch [^{]*$|\bmacro_rules\b|=> [\w:]+ $`,
 	Import:     rustVisibility + `(?:use|extern crate|mod \w+;)`,
 	Type:       rustVisibility + `(?:struct|enum|union|type)\b`,
+	Ordered:    rustVisibility + `enum\b`,
 	Signature:  rustVisibility + `(?:(?:const|async|unsafe|extern \S+) )*(?:fn|impl|trait|mod|macro_rules)\b`,
 	Definition: rustVisibility + `(?:let|const|static)\b`,
 	Log:        `^(?:\w+::)?(?:trace|debug|info|warn|error|dbg)!`,

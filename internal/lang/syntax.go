@@ -16,6 +16,7 @@ type Syntax struct {
 	NotBlock   string // what does not, although Block matches
 	Import     string
 	Type       string // declares only types
+	Ordered    string // a type or a class in which the order of members has a meaning
 	Signature  string // declares a function or a class
 	Definition string // gives a new name a value, so it cannot be dropped
 	Log        string

@@ -78,10 +78,19 @@ func (f *file) literal(i int) []Fault {
 		}
 		return []Fault{f.replace(Number, i, i, more)}
 	}
-	if prefix, _, plain := f.unquote(t); plain && f.tuned() && f.at(i-1) != "extern" {
-		return []Fault{f.replace(String, i, i, t.text[:len(prefix)+1]+"X"+t.text[len(prefix)+1:])}
+	prefix, inner, plain := f.unquote(t)
+	namesType := f.is(i-1, ": ->") && matches(f.Signature, f.owner[i].running().outline)
+	if !plain || !f.tuned() || f.at(i-1) == "extern" || namesType {
+		return nil
 	}
-	return nil
+	holding := func(words string) Fault {
+		return f.replace(String, i, i, t.text[:len(prefix)+1]+words+t.text[len(t.text)-1:])
+	}
+	if inner == "" || inner == "X" {
+		return []Fault{holding("X" + inner)}
+	}
+	// A test may look for only a part of it. It is never emptied, since an empty path can name the folder above.
+	return []Fault{holding("X" + inner), holding("X")}
 }
 
 // forced never makes a loop's condition true, which would only cost a wait.

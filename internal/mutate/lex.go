@@ -52,6 +52,7 @@ type file struct {
 	tokens       []token
 	statements   []*statement // in the order that they start
 	owner        []*statement // for each token, the innermost
+	shownSpaces  map[int]bool // by the token that follows
 }
 
 // read gives nil for a file that no lexer knows, or that is too large.
@@ -73,6 +74,7 @@ func read(name, source string) *file {
 		f.pairBrackets()
 		f.findStatements()
 	}
+	f.findShownSpaces()
 	return f
 }
 

@@ -3,17 +3,67 @@ package mutate
 import (
 	"slices"
 
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
 // isIdle reports whether a row does nothing that a test should hold, or is in a function that only moved.
 func (p *planner) isIdle(r row) bool {
-	for s := p.new.owner[r.first]; s != nil; s = s.above {
-		if s.runs && s.only(p.new.Log) || p.functions[p.new.function(s)] {
+	acts := func(s *statement) bool { return !p.logsAround(p.new, s) && !p.inMovedFunction(s) }
+	return !slices.ContainsFunc(p.new.statementsIn(r), acts) || p.new.isPunctuation(r)
+}
+
+func (p *planner) inMovedFunction(s *statement) bool {
+	for s.above != nil {
+		s = s.above
+	}
+	return p.functions[p.new.function(s)]
+}
+
+// logsAround reports whether the statement, or one that it is part of, only logs.
+func (p *planner) logsAround(f *file, s *statement) bool {
+	for ; s != nil; s = s.above {
+		if s.runs && p.onlyLogs(f, s) {
 			return true
 		}
 	}
-	return p.new.isPunctuation(r)
+	return false
+}
+
+// onlyLogs allows a condition around the logging. A call in that may be the real work, whose failure is logged.
+func (p *planner) onlyLogs(f *file, s *statement) bool {
+	return s.only(f.Log) && (p.depth == Telling || !f.callsOutsideLogs(s))
+}
+
+const harmlessCall = `(?i)^(?:len|isinstance|\w*(?:enabled|debug|verbose)\w*|is_\w+)$`
+
+func (f *file) callsOutsideLogs(s *statement) bool {
+	for i := s.first + 1; i <= s.end(); i++ {
+		isCall := f.at(i) == "(" && f.isOperand(i-1) && !matches(harmlessCall, f.at(i-1))
+		if isCall && !f.owner[i].within(f.Log) {
+			return true
+		}
+	}
+	return false
+}
+
+// swallowsErrors reports whether a row opens a new handler that does nothing, and so has no line to plant a fault in.
+func (p *planner) swallowsErrors(h hunk, r row) bool {
+	f := p.new
+	if slices.Contains(joined(h.removed), "catch") || p.removed[r.unindented()] > 0 || p.inMovedFunction(f.owner[r.first]) {
+		return false
+	}
+	for i := r.first; i <= r.last; i++ {
+		if f.at(i) != "catch" || f.at(i-1) != "}" {
+			continue
+		}
+		open := pick.If(f.at(i+1) == "(", f.tokens[min(i+1, len(f.tokens)-1)].partner+1, i+1)
+		if f.at(open) == "{" {
+			body := f.owner[open+1 : max(f.tokens[open].partner, open+1)]
+			return !slices.ContainsFunc(body, func(s *statement) bool { return !p.logsAround(f, s) })
+		}
+	}
+	return false
 }
 
 // function is the words of a statement that declares one, and otherwise "".
@@ -31,11 +81,20 @@ func (f *file) function(s *statement) string {
 	return s.words
 }
 
-// isBeyondFaults reports whether a row may fix what no fault can stand for: a race, or the order of statements.
-func (p *planner) isBeyondFaults(r row) bool {
-	s := p.new.owner[r.first].running()
-	return matches(synchronises, p.new.between(r.first, r.last)) && !s.within(p.new.Import) ||
-		p.reorders && !s.within(p.new.Import) && !s.within(p.new.Type) && (s.above != nil || !p.new.declares(s))
+// isBeyondFaults reports whether a row may fix what no fault can stand for: a race, or the order of statements or members.
+func (p *planner) isBeyondFaults(h hunk, r row) bool {
+	f := p.new
+	s := f.owner[r.first].running()
+	switch {
+	case s.within(f.Import):
+		return false
+	case matches(synchronises, f.between(r.first, r.last)):
+		return true
+	case s.within(f.Type):
+		holder := f.owner[r.first].above
+		return p.reorders && holder != nil && holder.first < h.added[0].first && matches(f.Ordered, holder.outline)
+	}
+	return p.reorders && (s.above != nil || !f.declares(s))
 }
 
 func (f *file) isPunctuation(r row) bool {

@@ -72,7 +72,8 @@ func Faults(changes []Change, depth Depth) Plan {
 
 const generated = `(?i)\bgenerated\b.*\bdo not (?:edit|modify)|@generated\b`
 
-func (r row) unindented() string { return strings.Join(r.code(), "\x00") }
+// unindented is the same for a row wherever it has moved to, also to the end of a list.
+func (r row) unindented() string { return strings.TrimSuffix(strings.Join(r.code(), "\x00"), "\x00,") }
 
 func count(counts map[string]int, rows []row) {
 	for _, r := range rows {
@@ -81,15 +82,23 @@ func count(counts map[string]int, rows []row) {
 }
 
 func (p *planner) planHunk(h hunk) {
-	if len(h.added) == 0 {
+	acts := slices.ContainsFunc(h.added, func(r row) bool { return !p.isIdle(r) })
+	if len(h.added) == 0 || p.depth == Thorough && !acts && len(h.removed) > 0 {
 		p.planRemoval(h)
 	}
 	paired := len(h.added) == len(h.removed)
+	if p.depth == Thorough && acts && !paired {
+		p.planRewrapping(h)
+	}
 	for i, r := range h.added {
-		if p.isIdle(r) || paired && p.renames(h.removed[i], r) {
+		if p.depth == Thorough && p.swallowsErrors(h, r) {
+			p.Bare = append(p.Bare, Place{p.new.path, r.line})
 			continue
 		}
-		if p.depth == Thorough && p.isBeyondFaults(r) {
+		if p.isIdle(r) || paired && (p.renames(h.removed[i], r) || p.retypes(h.removed[i], r)) {
+			continue
+		}
+		if p.depth == Thorough && p.isBeyondFaults(h, r) {
 			p.Bare = append(p.Bare, Place{p.new.path, r.line})
 			continue
 		}
@@ -107,35 +116,53 @@ func (p *planner) planHunk(h hunk) {
 	}
 }
 
+// planRewrapping undoes a fix that made its statement take more lines, or fewer.
+func (p *planner) planRewrapping(h hunk) {
+	before, wasOne := p.old.asOneRow(h.removed)
+	after, isOne := p.new.asOneRow(h.added)
+	if wasOne && isOne && openness(before) == openness(after) && !p.retypes(before, after) && p.tweaks(before, after) {
+		p.Sites = append(p.Sites, []Fault{p.reverted(before, after)})
+	}
+}
+
 func (p *planner) moved(r row) bool {
 	p.removed[r.unindented()]--
 	return p.removed[r.unindented()] >= 0
 }
 
-const addsMethods = `^func \(|^impl\b`
+const calledUnseen = `^func (?:\(|init\(|main\()|^impl\b`
 
-// planRemoval puts statements back. Nothing can call a function that is gone, so that needs no test; a method may have overridden another.
+// planRemoval puts statements back.
 func (p *planner) planRemoval(h hunk) {
-	f, first := p.old, p.old.owner[h.removed[0].first]
 	acts := slices.ContainsFunc(h.removed, func(r row) bool {
-		s := f.owner[r.first].running()
-		for outer := s; outer != nil && outer.first >= h.removed[0].first; outer = outer.above {
-			isFunction := outer.above == nil && matches(f.Signature, outer.outline) && !matches(addsMethods, outer.outline)
-			isConstant := outer.above == nil && f.Layout == lang.Indented && f.at(outer.first+1) == "="
-			if isFunction || isConstant && !p.new.uses(f.at(outer.first)) || matches(f.Definition, outer.outline) || outer.only(f.Log) {
-				return false
-			}
-		}
-		return p.added[r.unindented()] == 0 && !s.within(f.Import) && !s.within(f.Type) && !f.isPunctuation(r)
+		missed := func(s *statement) bool { return p.isMissed(s, h) }
+		return p.added[r.unindented()] == 0 && !p.old.isPunctuation(r) && slices.ContainsFunc(p.old.statementsIn(r), missed)
 	})
-	whole := first.first == h.removed[0].first && openness(h.removed...) == 0
+	whole := p.old.owner[h.removed[0].first].first == h.removed[0].first && openness(h.removed...) == 0
 	switch {
 	case !acts:
+	case p.depth == Thorough && p.needsLostImport(h.removed): // it would not build, which shows nothing
+		p.Bare = append(p.Bare, p.restored(h).Place)
 	case whole && p.new.source != "" && (p.depth == Thorough || len(h.removed) == 1):
 		p.Sites = append(p.Sites, []Fault{p.restored(h)})
 	case p.depth == Thorough:
 		p.Bare = append(p.Bare, p.restored(h).Place)
 	}
+}
+
+// isMissed reports whether a removed statement did something. Nothing can call a function that is gone,
+// so that needs no test; a method may have overridden another.
+func (p *planner) isMissed(s *statement, h hunk) bool {
+	f := p.old
+	s = s.running()
+	for outer := s; outer != nil && outer.first >= h.removed[0].first; outer = outer.above {
+		isFunction := outer.above == nil && matches(f.Signature, outer.outline) && !matches(calledUnseen, outer.outline)
+		isConstant := outer.above == nil && f.Layout == lang.Indented && f.at(outer.first+1) == "="
+		if isFunction || isConstant && !p.new.uses(f.at(outer.first)) || matches(f.Definition, outer.outline) || p.onlyLogs(f, outer) {
+			return false
+		}
+	}
+	return !s.within(f.Import) && !s.within(f.Type) && !p.logsAround(f, s)
 }
 
 func (p *planner) planRow(r row, alone bool) {

@@ -52,6 +52,13 @@ func TestWhatIsPlanted(t *testing.T) {
 	}
 }
 
+func TestAStringIsAlsoReplacedWhole(t *testing.T) {
+	site := Faults([]Change{{"a.py", "", "USAGE = 'tool [--verbose]'\n"}}, Telling).Sites[0]
+	if last := site[len(site)-1].Diff(); !strings.HasSuffix(last, "+USAGE = 'X'\n") {
+		t.Errorf("got %q", last)
+	}
+}
+
 func TestOnlyWhatLooksLikeAFixIsUndone(t *testing.T) {
 	for _, c := range []struct {
 		before, after string
@@ -118,6 +125,15 @@ func TestSameCode(t *testing.T) {
 		{"a.sh", "#!/bin/sh\na\n", "#!/bin/bash\na\n", false},
 		{"a.yaml", "a:\n  b: 1\n", "a:\nb: 1\n", false},
 		{"a.yaml", "a: 1\n", "# b\na: 1\n", true},
+		{"a.js", "a.map(b => b.c)\n", "a.map((b) => b.c);\n", true},
+		{"a.js", "f(b) => c\n", "f b => c\n", false},
+		{"a.py", "if (a>b): c = 0XFF\n", "if a > b: c = 0xFF\n", true},
+		{"a.py", "if (a or b) and c:\n    d\n", "if a or b and c:\n    d\n", false},
+		{"a.sh", "f() {\n  a\n}\n", "f() {\n\ta\n}\n", true},
+		{"a.sh", "cat <<E\n  a\nE\n", "cat <<E\na\nE\n", false},
+		{"a.sh", "a\\\n b\n", "a\\\nb\n", false},
+		{"a.tsx", "f(<p>{a}{b}</p>)\n", "f(<p>{a} {b}</p>)\n", false},
+		{"a.jsx", "f(<p c='d' e>Hi, you<b>{n}</b></p>)\n", "f(\n<p\n c='d'\n e\n>\n Hi,\n you\n <b>{ n }</b>\n</p>,\n)\n", true},
 		{"a.unknown", "a\n", "a \n", false},
 	} {
 		if SameCode(c.path, c.before, c.after) != c.same {

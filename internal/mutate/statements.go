@@ -17,6 +17,7 @@ type statement struct {
 	words       string       // of a function, once they were asked for
 	above       *statement   // the one that it is part of
 	body        []*statement // those in its blocks
+	otherwise   *statement   // its else or elif, where that is a statement of its own
 }
 
 func (f *file) findStatements() {
@@ -86,8 +87,12 @@ func (f *file) nestByIndent() {
 		if !s.runs {
 			continue
 		}
+		var before *statement
 		for len(open) > 0 && len(f.indentAt(open[len(open)-1].first)) >= len(f.indentAt(s.first)) {
-			open = open[:len(open)-1]
+			before, open = open[len(open)-1], open[:len(open)-1]
+		}
+		if before != nil && f.is(s.first, "else elif") {
+			before.otherwise = s
 		}
 		if s.depth = len(open); s.depth > 0 {
 			s.above = open[s.depth-1]
@@ -103,14 +108,14 @@ func (f *file) indentAt(i int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-// dropDocstrings takes out the strings that stand as statements, which are comments by another name.
+// dropDocstrings takes out the strings that stand as statements, which are comments by another name. A module may read its own.
 func (f *file) dropDocstrings() bool {
 	if f.Layout != lang.Indented {
 		return false
 	}
 	var kept []token
 	for i, t := range f.tokens {
-		if s := f.owner[i]; t.class != quoted || !s.runs || s.first != s.last {
+		if s := f.owner[i]; t.class != quoted || !s.runs || s.first != s.last || i == 0 && f.uses("__doc__") {
 			kept = append(kept, t)
 		}
 	}
@@ -145,13 +150,25 @@ func (s *statement) end() int {
 	return max(s.last, s.body[len(s.body)-1].end())
 }
 
-// only reports whether the statement is of this kind, or is an `if` whose body is all of this kind.
+// only reports whether the statement is of this kind, or is a condition whose branches are all of this kind.
 func (s *statement) only(pattern string) bool {
-	if matches(pattern, s.outline) {
-		return true
-	}
+	return matches(pattern, s.outline) || matches(`^(?:if|elif|else)\b`, s.outline) && s.branchesOnly(pattern)
+}
+
+func (s *statement) branchesOnly(pattern string) bool {
 	other := func(inner *statement) bool { return !inner.only(pattern) }
-	return strings.HasPrefix(s.outline, "if") && len(s.body) > 0 && !slices.ContainsFunc(s.body, other)
+	return len(s.body) > 0 && !slices.ContainsFunc(s.body, other) && (s.otherwise == nil || s.otherwise.branchesOnly(pattern))
+}
+
+// statementsIn lists the statement that a row begins in, and the others that start on it.
+func (f *file) statementsIn(r row) []*statement {
+	all := []*statement{f.owner[r.first]}
+	for i := r.first + 1; i <= r.last; i++ {
+		if s := f.owner[i]; s.first == i && s.runs {
+			all = append(all, s)
+		}
+	}
+	return all
 }
 
 // level lists the tokens of a statement from i on that are in no further bracket. Of a pair, it lists the first.

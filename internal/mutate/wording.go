@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"makegood/internal/lang"
+	"makegood/internal/pick"
 	"makegood/internal/text"
 )
 
@@ -36,6 +37,19 @@ func (f *file) rows() (rows []row) {
 	return slices.DeleteFunc(rows, func(r row) bool { return len(r.words) == 0 })
 }
 
+// asOneRow joins rows that are all part of one statement.
+func (f *file) asOneRow(rows []row) (one row, ok bool) {
+	if len(rows) == 0 {
+		return row{}, false
+	}
+	one = row{line: rows[0].line, first: rows[0].first, last: rows[len(rows)-1].last, words: joined(rows)}
+	s := f.owner[one.first].running()
+	for one.last < s.last && f.isOptional(one.last+1) {
+		one.last++
+	}
+	return one, one.last <= s.last && !f.holdsBlock(s)
+}
+
 // joined gives the words of rows, with strings that stand side by side as one.
 func joined(rows []row) (words []string) {
 	for _, r := range rows {
@@ -64,6 +78,9 @@ func (f *file) wordsFor(i int) (words []string) {
 	t, s := f.tokens[i], f.owner[i]
 	newLine := i == 0 || f.tokens[i-1].last < t.line
 	switch {
+	case f.shell && newLine: // to a shell an indent is nothing, and a carriage return is part of a word
+		line, _, _ := strings.Cut(f.source[t.start:], "\n")
+		return []string{"\n", t.text + pick.If(strings.HasSuffix(line, "\r"), "\r", "")}
 	case f.Layout == lang.Lines && newLine:
 		return []string{"\n" + f.indentAt(i), t.text}
 	case f.Layout == lang.Lines && i > 0 && f.spaced(i):
@@ -72,6 +89,8 @@ func (f *file) wordsFor(i int) (words []string) {
 		return []string{t.text}
 	case f.Layout == lang.Indented && s.runs && s.first == i:
 		words = []string{"\n" + strconv.Itoa(s.depth)}
+	case f.shownSpaces[i]:
+		words = []string{" "}
 	case f.Layout == lang.LineEnded && newLine && f.is(i-1, "return break continue yield") && t.text != "}":
 		words = []string{";"}
 	}
@@ -81,8 +100,11 @@ func (f *file) wordsFor(i int) (words []string) {
 	return append(words, f.plain(t))
 }
 
-// plain gives a string with one kind of quote and of line ending.
+// plain gives a string with one kind of quote and of line ending, and a number in one letter case.
 func (f *file) plain(t token) string {
+	if t.class == number {
+		return strings.ToLower(t.text)
+	}
 	prefix, inner, ok := f.unquote(t)
 	if !ok || strings.Contains(inner, `\"`) || strings.Contains(inner, `\'`) {
 		return strings.ReplaceAll(t.text, "\r\n", "\n")
@@ -120,7 +142,8 @@ func (f *file) isOptional(i int) bool {
 		endsJump := f.is(i-1, "return break continue yield") && f.at(i+1) != "}"
 		return f.Layout == lang.LineEnded && f.owner[i].runs && f.owner[i].last == i && !emptyBody && !wouldJoin && !endsJump
 	case "(", ")":
-		return f.onlyWraps(min(i, t.partner), max(i, t.partner))
+		open, shut := min(i, t.partner), max(i, t.partner)
+		return f.onlyWraps(open, shut) || f.wrapsOneParameter(open, shut)
 	}
 	return false
 }
@@ -138,8 +161,15 @@ func (f *file) makesTuple(comma int) bool {
 func (f *file) onlyWraps(open, shut int) bool {
 	s := f.owner[open]
 	whole := shut == s.last || shut+1 == s.last && f.is(s.last, "; :")
-	return shut > open+1 && whole && s.runs && f.is(open-1, "= return import") && f.at(open+1) != "yield" &&
+	isValue := whole && f.is(open-1, "= return import")
+	isCondition := f.Layout == lang.Indented && open-1 == s.first && f.is(s.first, "if elif while") && f.at(shut+1) == ":"
+	return shut > open+1 && (isValue || isCondition) && s.runs && f.at(open+1) != "yield" &&
 		f.owner[open+1].last == shut-1 && !slices.ContainsFunc(f.level(open+1), func(i int) bool { return f.is(i, "for ,") })
+}
+
+// wrapsOneParameter is true of the parentheses in (a) => b.
+func (f *file) wrapsOneParameter(open, shut int) bool {
+	return f.Layout == lang.LineEnded && shut == open+2 && f.at(shut+1) == "=>" && (!f.isOperand(open-1) || f.at(open-1) == "async")
 }
 
 const keywords = "return if elif else while for in not and or is case match move yield await throw raise typeof new mut as range " +
