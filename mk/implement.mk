@@ -13,8 +13,6 @@ makegood.targets := $(makegood.runs) \
 	$(addprefix implement-,tick draft help queue stop status report learnings roles restack clean doctor labels take)
 
 .PHONY: $(makegood.targets)
-$(makegood.targets): SHELL := /bin/sh
-$(makegood.targets): .SHELLFLAGS := -c
 
 $(makegood.runs):
 	$(makegood.request) exec sh "$$MAKEGOOD_MK/start.sh"
@@ -64,7 +62,7 @@ implement-take:
 # `tdd-setup request` checks what was typed, and prints it as shell that sets
 # MAKEGOOD_TDD and the like. The words reach it quoted, in the environment.
 makegood.request = @$(if $(makegood.ignores_errors),$(error -i would let a failed run exit 0; leave it out)) \
-	request=$$(eval "tdd-setup request $@ -- $$MAKEGOOD_WORDS") && eval "$$request" &&
+	set +u; request=$$(eval "tdd-setup request $@ -- $$MAKEGOOD_WORDS") && eval "$$request" &&
 makegood.ignores_errors = $(findstring i,$(filter-out --% -I% -O%,$(filter -%,$(MFLAGS))))
 makegood.typed := $(foreach name,$(.VARIABLES),$(if $(filter command line,$(origin $(name))),$(name)))
 makegood.quote = '$(subst ','\'',$1)'

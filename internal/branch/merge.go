@@ -107,24 +107,24 @@ func implementedOn(ctx context.Context, repo git.Repo, commit git.Hash, flips []
 		if before.Status == doc.Implemented || now.Status != doc.Implemented {
 			continue
 		}
-		earlier, err := sharesEarlierFlip(ctx, repo, commit, flip)
-		if err != nil {
+		if landed[i], err = hasStatusFrom(ctx, repo, commit, flip); err != nil {
 			return nil, err
 		}
-		landed[i] = !earlier
 	}
 	return landed, nil
 }
 
-// sharesEarlierFlip reports whether commit has the document's status from a build that flip revises.
-func sharesEarlierFlip(ctx context.Context, repo git.Repo, commit git.Hash, flip Flip) (bool, error) {
+// hasStatusFrom is false if commit has the document's status from an earlier build, and lacks this revision of that.
+func hasStatusFrom(ctx context.Context, repo git.Repo, commit git.Hash, flip Flip) (bool, error) {
 	fork, err := repo.MergeBase(ctx, commit, flip.Commit)
 	if err != nil || fork == "" || fork == flip.Commit {
-		return false, err
+		return true, err
 	}
 	file, err := repo.File(ctx, fork, flip.Path)
-	shared, _ := doc.Peek(flip.Path, file.Data)
-	return shared.Status == doc.Implemented, err
+	if shared, _ := doc.Peek(flip.Path, file.Data); err != nil || shared.Status != doc.Implemented {
+		return true, err
+	}
+	return addsNothing(ctx, repo, commit, flip.Commit)
 }
 
 func commitsOf(flips []Flip) (commits []git.Hash) {

@@ -29,36 +29,6 @@ func Holds(ctx context.Context, repo git.Repo, name string, commit git.Hash) (bo
 	return repo.Contains(ctx, tip, commit)
 }
 
-// Unjudged reports whether a built branch, here or on origin, has gained more than merges since its last flip.
-func Unjudged(ctx context.Context, repo git.Repo, built git.Ref) (bool, error) {
-	copies, err := repo.Objects(ctx, local+built.Branch, remote+built.Branch)
-	for _, tip := range copies {
-		if err != nil || tip.Hash == "" || tip.Hash == built.Commit {
-			continue
-		}
-		var added []git.Commit
-		if added, err = repo.Log(ctx, built.Commit, tip.Hash); !endsJudged(added, tip.Hash) {
-			return true, err
-		}
-	}
-	return false, err
-}
-
-// endsJudged reports whether only merges lead from tip back to a flip, or to where the commits begin.
-func endsJudged(commits []git.Commit, tip git.Hash) bool {
-	for _, commit := range slices.Backward(commits) {
-		if commit.Commit != tip {
-			continue
-		}
-		if len(commit.Parents) < 2 {
-			_, isFlip := readFlip(commit)
-			return isFlip
-		}
-		tip = commit.Parents[0]
-	}
-	return true
-}
-
 // Landed reports whether the integration branch has the flip's effect, as it does after a squash or a rebase.
 func (f Flip) Landed(ctx context.Context, on Integration) (bool, error) {
 	if f.OfDesign() {
@@ -110,8 +80,8 @@ func wasSquashed(ctx context.Context, on Integration, flip Flip, tip git.Hash) (
 	if landed, err := flip.Landed(ctx, on); err != nil || !landed {
 		return false, err
 	}
-	squash, err := on.Repo.LastChange(ctx, on.Commit, flip.Path)
-	if err != nil {
+	squash, err := on.Repo.LastChange(ctx, flip.Path, string(on.Commit))
+	if err != nil || squash == "" {
 		return false, err
 	}
 	return addsNothing(ctx, on.Repo, squash, tip)

@@ -36,11 +36,15 @@ func judgedTip(ctx context.Context, repo git.Repo, name string, since git.Hash) 
 		return "", err
 	}
 	commits, err := repo.Log(ctx, since, tip)
-	revised := slices.ContainsFunc(commits, func(commit git.Commit) bool {
+	last, revised := BeforeMerges(commits, tip), false
+	for _, commit := range commits {
 		_, isFlip := readFlip(commit)
-		return isFlip
-	})
-	return pick.If(revised && endsJudged(commits, tip), tip, ""), err
+		if commit.Commit == last && !isFlip {
+			return "", err
+		}
+		revised = revised || isFlip
+	}
+	return pick.If(revised, tip, ""), err
 }
 
 // reopen brings a revision's branch level with the built one, which people may have added to, and undoes the flip.
@@ -76,6 +80,9 @@ func (o opening) checkUnedited(ctx context.Context, built, base git.Hash) error 
 	}
 	if done, err := markDone(o.Job, wanted.Data); err != nil || bytes.Equal(done, theirs.Data) {
 		return err
+	}
+	if edit, err := o.Repo.LastChange(ctx, o.Path, string(built), "^"+string(flip.Commit), "^"+string(base)); err != nil || edit == "" {
+		return err // the difference came with a merge
 	}
 	where := pick.If(o.Tracked, "on "+integrationName(ctx, o.Job), "in your own copy")
 	return job.Say(job.Paused, "%s was edited on %s, and a revision would drop that edit", o.Path, flip.Branch).Because(job.DocumentChanged).

@@ -30,9 +30,13 @@ func (r Repo) Last(ctx context.Context, base, head Hash) ([]Commit, error) {
 	return r.log(ctx, "-1", string(head), "^"+string(base))
 }
 
-// LastChange is the newest commit of head that changed a path.
-func (r Repo) LastChange(ctx context.Context, head Hash, path string) (Hash, error) {
-	out, err := r.run(ctx, "--literal-pathspecs", "rev-list", "-1", string(head), "--", r.FromTop(path))
+// LastChange is the newest commit of revs that is no merge and, if a path is given, changes that. It is "" if there is none.
+func (r Repo) LastChange(ctx context.Context, path string, revs ...string) (Hash, error) {
+	args := slices.Concat([]string{"--literal-pathspecs", "rev-list", "-1", "--no-merges", "--ignore-missing"}, revs, []string{"--"})
+	if path != "" {
+		args = append(args, r.FromTop(path))
+	}
+	out, err := r.run(ctx, args...)
 	return Hash(out), err
 }
 

@@ -16,6 +16,8 @@ type comparison struct {
 	old, new *file
 	hunks    []hunk // of the source
 	tests    []row  // the new lines of the tests inside it
+
+	lostImports map[string]bool // once they were asked for
 }
 
 // hunk is lines of code that took the place of others.

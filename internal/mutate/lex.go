@@ -50,9 +50,10 @@ type file struct {
 	path, source string
 	shell        bool
 	tokens       []token
-	statements   []*statement // in the order that they start
-	owner        []*statement // for each token, the innermost
-	shownSpaces  map[int]bool // by the token that follows
+	statements   []*statement    // in the order that they start
+	owner        []*statement    // for each token, the innermost
+	used         map[string]bool // the words of its tokens, once they were asked for
+	shownSpaces  map[int]bool    // by the token that follows
 }
 
 // read gives nil for a file that no lexer knows, or that is too large.

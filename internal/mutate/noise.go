@@ -115,7 +115,7 @@ const (
 	complains    = `^(?:raise|throw)\b|\b(?:Errorf|errors\.New|Error|Err|bail!|anyhow!|expect|warn)\(`
 	tuning       = `(?i)sleep|timeout|duration|interval|capacity|\bmake\(|\btime\.`
 	synchronises = `(?i)\b(?:r?(?:un)?lock|mutex|atomic|synchronized|acquire)\b`
-	destroys     = `(?i)\b(?:rm|rmdir|rmtree|rm_?(?:sync|rf)|remove_?all|remove_dir_all|p?kill\w*)\b`
+	destroying   = `(?i)\b(?:rm|rmdir|rmtree|rm_?(?:sync|rf)|remove_?all|remove_dir_all|p?kill\w*)\b`
 )
 
 // isNoise reports whether a fault that survived in the row would hardly ever be worth a test.
@@ -138,7 +138,7 @@ func (p *planner) isNoise(r row) bool {
 func (p *planner) isUnwise(r row, fault Fault) bool {
 	f := p.new
 	s := f.owner[r.first].running()
-	if fault.Kind != Dropped && !matches(f.Signature, s.outline) && matches(destroys, f.between(s.first, s.end())) {
+	if fault.Kind != Dropped && !matches(f.Signature, s.outline) && f.destroys(s) {
 		return true
 	}
 	if p.depth == Thorough {
@@ -151,4 +151,12 @@ func (p *planner) isUnwise(r row, fault Fault) bool {
 		return matches(tuning, f.between(r.first, r.last)) || fault.Kind == Number && matches(complains, s.outline)
 	}
 	return false
+}
+
+// destroys keeps its answer, since a long table is asked for each of its rows.
+func (f *file) destroys(s *statement) bool {
+	if s.destroys == nil {
+		s.destroys = new(matches(destroying, f.between(s.first, s.end())))
+	}
+	return *s.destroys
 }

@@ -26,16 +26,19 @@ func (c *comparison) renames(before, after row) bool {
 	return true
 }
 
-// retypes reports whether two assignments differ only in an annotation, which the program does not act on.
+// retypes reports whether two assignments differ only in an annotation. In a class, libraries act on those.
 func (c *comparison) retypes(before, after row) bool {
+	f, s := c.new, c.new.owner[after.first]
+	annotates := f.Nothing != "" && (s.above == nil || f.at(s.above.first) != "class")
+	isPlain := s.runs && s.first == after.first && !f.is(s.first, control) && !matches(f.Signature, s.outline)
 	was, is := before.code(), after.code()
-	name := func(words []string) []string {
-		return words[:slices.IndexFunc(words, func(word string) bool { return oneOf(word, ": =") })]
+	if !annotates || !isPlain || s.depth != c.old.owner[before.first].depth || !slices.Contains(was, "=") || !slices.Contains(is, "=") {
+		return false
 	}
-	s := c.new.owner[after.first]
-	return c.new.Nothing != "" && s.runs && s.first == after.first && s.depth == c.old.owner[before.first].depth &&
-		!c.new.is(s.first, control) && !matches(c.new.Signature, s.outline) && slices.Contains(was, "=") && slices.Contains(is, "=") &&
-		slices.Equal(valueOf(was), valueOf(is)) && slices.Equal(name(was), name(is)) && openness(row{words: name(is)}) == 0
+	target := func(words []string) row {
+		return row{words: words[:slices.IndexFunc(words, func(word string) bool { return oneOf(word, ": =") })]}
+	}
+	return slices.Equal(valueOf(was), valueOf(is)) && target(was).key() == target(is).key() && openness(target(is)) == 0
 }
 
 // definition is the line that gives a name its meaning, with its words left out. It is "" for a name from elsewhere, like min.
@@ -72,18 +75,24 @@ func (c *comparison) needsLostName(before row) bool {
 
 // needsLostImport reports whether old rows use something that the file no longer imports.
 func (c *comparison) needsLostImport(before []row) bool {
-	used := joined(before)
-	for i, t := range c.old.tokens {
-		name := path.Base(strings.Trim(t.text, `"`))
-		if c.old.owner[i].within(c.old.Import) && slices.Contains(used, name) && !c.new.uses(name) {
-			return true
+	if c.lostImports == nil {
+		c.lostImports = map[string]bool{}
+		for i, t := range c.old.tokens {
+			name := path.Base(strings.Trim(t.text, `"`))
+			c.lostImports[name] = c.lostImports[name] || !c.new.uses(name) && c.old.owner[i].within(c.old.Import)
 		}
 	}
-	return false
+	return slices.ContainsFunc(joined(before), func(word string) bool { return c.lostImports[word] })
 }
 
 func (f *file) uses(name string) bool {
-	return slices.ContainsFunc(f.tokens, func(t token) bool { return t.text == name })
+	if f.used == nil {
+		f.used = map[string]bool{}
+		for _, t := range f.tokens {
+			f.used[t.text] = true
+		}
+	}
+	return f.used[name]
 }
 
 // tweaks reports whether a row only gained words, lost words, or had them exchanged one for one. A fix looks like that.
@@ -113,11 +122,23 @@ func (c *comparison) changesCalls(before, after row) bool {
 	was, is := before.code(), after.code()
 	lost := func(word string) bool { return slices.Contains(was, word) && !slices.Contains(is, word) }
 	gained := func(word string) bool { return !slices.Contains(was, word) && slices.Contains(is, word) }
-	reordered := !slices.Equal(was, is) && slices.Equal(slices.Sorted(slices.Values(was)), slices.Sorted(slices.Values(is)))
-	otherBase := slices.Contains(is, "class") && len(was) == len(is) && differences(was, is) == 1
+	old, now := c.old.parameters(before), c.new.parameters(after)
+	reordered := !slices.Equal(old, now) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(now)))
+	isGeneric := slices.Contains(is, "[") || slices.Contains(is, "<")
+	otherBase := slices.Contains(is, "class") && !isGeneric && len(was) == len(is) && differences(was, is) == 1
 	return lost("export") || lost("async") || gained("async") || reordered || otherBase ||
 		c.old.hasPointerReceiver(before) != c.new.hasPointerReceiver(after) ||
 		!slices.Equal(c.old.defaults(before), c.new.defaults(after))
+}
+
+// parameters lists the first word of each item in a signature's parentheses.
+func (f *file) parameters(r row) (names []string) {
+	for i := r.first; i <= r.last; i++ {
+		if s := f.owner[i]; s.first == i && f.at(f.tokens[i].parent) == "(" && s.above.runs {
+			names = append(names, f.at(i))
+		}
+	}
+	return names
 }
 
 func (f *file) hasPointerReceiver(r row) bool {

@@ -82,24 +82,19 @@ func count(counts map[string]int, rows []row) {
 }
 
 func (p *planner) planHunk(h hunk) {
-	acts := slices.ContainsFunc(h.added, func(r row) bool { return !p.isIdle(r) })
-	if len(h.added) == 0 || p.depth == Thorough && !acts && len(h.removed) > 0 {
+	if len(h.added) == 0 {
 		p.planRemoval(h)
+	} else if p.depth == Thorough && len(h.removed) > 0 {
+		p.planReplacement(h)
 	}
 	paired := len(h.added) == len(h.removed)
-	if p.depth == Thorough && acts && !paired {
-		p.planRewrapping(h)
-	}
 	for i, r := range h.added {
-		if p.depth == Thorough && p.swallowsErrors(h, r) {
+		harmless := p.isIdle(r) || paired && (p.renames(h.removed[i], r) || p.retypes(h.removed[i], r))
+		if p.depth == Thorough && (p.swallowsErrors(h, r) || !harmless && p.isBeyondFaults(h, r)) {
 			p.Bare = append(p.Bare, Place{p.new.path, r.line})
 			continue
 		}
-		if p.isIdle(r) || paired && (p.renames(h.removed[i], r) || p.retypes(h.removed[i], r)) {
-			continue
-		}
-		if p.depth == Thorough && p.isBeyondFaults(h, r) {
-			p.Bare = append(p.Bare, Place{p.new.path, r.line})
+		if harmless {
 			continue
 		}
 		// A fix that was made in several places is often tested in one.
@@ -113,6 +108,15 @@ func (p *planner) planHunk(h hunk) {
 		if !p.isNoise(r) {
 			p.planRow(r, len(h.removed) == 0 && len(h.added) == 1)
 		}
+	}
+}
+
+// planReplacement accounts for the old rows of a hunk, where the faults in its new rows cannot.
+func (p *planner) planReplacement(h hunk) {
+	if acts := slices.ContainsFunc(h.added, func(r row) bool { return !p.isIdle(r) }); !acts {
+		p.planRemoval(h)
+	} else if len(h.added) != len(h.removed) {
+		p.planRewrapping(h)
 	}
 }
 

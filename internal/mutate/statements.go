@@ -14,6 +14,7 @@ type statement struct {
 	runs        bool         // it is in a block, and not in a list, a literal or a declaration
 	mayDeclare  bool         // it runs, or is in a body of declarations
 	depth       int          // how far it is indented, where that is the meaning
+	destroys    *bool        // once it was asked for
 	words       string       // of a function, once they were asked for
 	above       *statement   // the one that it is part of
 	body        []*statement // those in its blocks

@@ -42,6 +42,9 @@ func TestBehaviourIsNotTakenForLoggingOrDeclarations(t *testing.T) {
 		"a wrapped value":    {"a.py", "def f(a):\n    return a.strip()\n", "def f(a):\n    return (\n        a.strip().lower()\n    )\n"},
 		"a space in JSX":     {"a.jsx", "f(<p>Hi<b>{n}</b></p>);\n", "f(<p>Hi <b>{n}</b></p>);\n"},
 		"a script with CRLF": {"a.sh", "cd a\nb\n", "cd a\r\nb\r\n"},
+		"a constraint":       {"a.py", "class A(M):\n    n: Annotated[int, Gt(0)] = 1\n", "class A(M):\n    n: Annotated[int, Gt(5)] = 1\n"},
+		"a here document":    {"a.sh", "cat <<\"E\"\na:\n  b\nE\n", "cat <<\"E\"\na:\nb\nE\n"},
+		"a unit in JSX":      {"a.jsx", "f(<p>10MB</p>);\n", "f(<p>10Mb</p>);\n"},
 		"a usage text":       {"a.py", "\"\"\"a [-b]\"\"\"\nprint(__doc__)\n", "\"\"\"a [-c]\"\"\"\nprint(__doc__)\n"},
 	} {
 		if SameCode(c.Path, c.Before, c.After) || !needsNewTest(Faults([]Change{c}, Thorough)) {
@@ -66,6 +69,8 @@ func TestWhatNeedsNoFault(t *testing.T) {
 		"typed parameters":   {"a.py", "def f(a, b=None):\n    g()\n", "def f(a: int, b: 'B' = None) -> None:\n    g()\n"},
 		"a type in Go":       {"a.go", "package p\nfunc f(a int) {\n\tg()\n}\n", "package p\nfunc f(a int64) {\n\tg()\n}\n"},
 		"a base of object":   {"a.py", "class A(object):\n    pass\n", "class A:\n    pass\n"},
+		"a generic base":     {"a.py", "class A(List[B]):\n    pass\n", "class A(list[B]):\n    pass\n"},
+		"a union in order":   {"a.py", "def f(a: None | int):\n    g()\n", "def f(a: int | None):\n    g()\n"},
 		"a new export":       {"a.js", "function f() {\n  g();\n}\n", "export function f() {\n  g();\n}\n"},
 		"fields of a struct": {"a.go", "package p\ntype U struct {\n\tA bool\n\tB int\n}\n", "package p\ntype U struct {\n\tB int\n\tA bool\n}\n"},
 		"an enum that moves": {"a.rs", "enum L {\n    A,\n}\nstruct B;\nstruct C;\nstruct D;\nstruct E;\n", "struct B;\nstruct C;\nstruct D;\nstruct E;\nenum L {\n    A,\n}\n"},

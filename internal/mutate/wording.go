@@ -70,6 +70,7 @@ const plainQuote = "\x01"
 
 var (
 	plainOpening = text.Pattern(`^[a-z]*` + plainQuote)
+	lettered     = text.Pattern(`(?i)^(?:0x[\da-f_]+|0[bo][\d_]+|[\d.]+e\d*)$`)
 	placeholder  = text.Pattern(`\{[^{}:]*\}`)
 )
 
@@ -78,9 +79,9 @@ func (f *file) wordsFor(i int) (words []string) {
 	t, s := f.tokens[i], f.owner[i]
 	newLine := i == 0 || f.tokens[i-1].last < t.line
 	switch {
-	case f.shell && newLine: // to a shell an indent is nothing, and a carriage return is part of a word
+	case f.shell && newLine: // a carriage return is part of a word, and an indent is nothing outside a here document
 		line, _, _ := strings.Cut(f.source[t.start:], "\n")
-		return []string{"\n", t.text + pick.If(strings.HasSuffix(line, "\r"), "\r", "")}
+		return []string{"\n" + pick.If(f.uses("<<"), f.indentAt(i), ""), t.text + pick.If(strings.HasSuffix(line, "\r"), "\r", "")}
 	case f.Layout == lang.Lines && newLine:
 		return []string{"\n" + f.indentAt(i), t.text}
 	case f.Layout == lang.Lines && i > 0 && f.spaced(i):
@@ -102,7 +103,7 @@ func (f *file) wordsFor(i int) (words []string) {
 
 // plain gives a string with one kind of quote and of line ending, and a number in one letter case.
 func (f *file) plain(t token) string {
-	if t.class == number {
+	if t.class == number && lettered().MatchString(t.text) {
 		return strings.ToLower(t.text)
 	}
 	prefix, inner, ok := f.unquote(t)

@@ -116,13 +116,7 @@ func (q *Queue) restacked(ctx context.Context, flip git.Ref, tip git.Hash) (git.
 		return flip, nil
 	}
 	added, err := q.Repo.Log(ctx, flip.Commit, tip)
-	at := tip
-	for _, commit := range slices.Backward(added) {
-		if commit.Commit == at && len(commit.Parents) > 1 {
-			at = commit.Parents[0]
-		}
-	}
-	if at == flip.Commit {
+	if branch.BeforeMerges(added, tip) == flip.Commit {
 		flip.Commit = tip
 	}
 	return flip, err

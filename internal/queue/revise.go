@@ -14,6 +14,7 @@ import (
 	"makegood/internal/disk"
 	"makegood/internal/doc"
 	"makegood/internal/fault"
+	"makegood/internal/git"
 	"makegood/internal/job"
 	"makegood/internal/pick"
 	"makegood/internal/record"
@@ -64,11 +65,23 @@ func (r Revising) find(ctx context.Context, on branch.Integration) (built branch
 		return built, fault.Input("implement-status lists the branches that can be revised; implement builds a new one",
 			"%s has no build that is waiting to be merged", cmp.Or(r.Branch, r.Path))
 	}
-	built = flips[at]
-	if tip, err := branch.TipOf(ctx, on.Repo, built.Branch); err != nil || tip != "" {
-		return built, err
+	return flips[at], checkBranchIsThere(ctx, on.Repo, flips[at])
+}
+
+// checkBranchIsThere keeps a revision from making a branch anew, without what its successor has gained.
+func checkBranchIsThere(ctx context.Context, repo git.Repo, built branch.Flip) error {
+	if tip, err := repo.Tip(ctx, built.Branch); err != nil || tip != "" {
+		return err
 	}
-	return built, fault.Input(fmt.Sprintf("to revise it as it was built: git branch %s %s", text.Quote(built.Branch), built.Commit.Short()),
+	renamed, err := repo.Renamed(ctx)
+	if name := renamed[built.Branch]; name != "" {
+		return fault.Input(fmt.Sprintf("git branch -m %s %s", text.Quote(name), text.Quote(built.Branch)),
+			"%s is named %s here, and still has its old name on origin", built.Branch, name)
+	}
+	if err != nil || repo.OnOrigin(ctx, built.Branch) != "" {
+		return err
+	}
+	return fault.Input(fmt.Sprintf("to revise it as it was built: git branch %s %s", text.Quote(built.Branch), built.Commit.Short()),
 		"the branch %s is gone, though another branch holds its work", built.Branch)
 }
 
@@ -114,7 +127,7 @@ func asItIsNow(ctx context.Context, on branch.Integration, built branch.Flip) (*
 }
 
 func checkStillWanted(ctx context.Context, on branch.Integration, built branch.Flip) error {
-	if why, err := withdrawal(ctx, on, built); err != nil || why != "" {
+	if why, withdrawn, err := overtaken(ctx, on, built); err != nil || withdrawn {
 		return cmp.Or(err, fault.Input("give it its old status, or delete "+built.Branch, "%s, so its build is not revised", why))
 	}
 	committed, err := on.Repo.File(ctx, on.Commit, built.Path)

@@ -7,6 +7,7 @@ import (
 
 	"makegood/internal/branch"
 	"makegood/internal/doc"
+	"makegood/internal/git"
 	"makegood/internal/pick"
 )
 
@@ -59,31 +60,28 @@ func standing(ctx context.Context, on branch.Integration, flip branch.Flip) (sta
 	if landed, err := flip.Landed(ctx, on); err != nil || landed {
 		return "", false, err
 	}
-	if why, err := withdrawal(ctx, on, flip); err != nil || why != "" {
+	if why, _, err := overtaken(ctx, on, flip); err != nil || why != "" {
 		return why, true, err
 	}
-	if flip.OfDesign() {
-		now, err := on.Repo.File(ctx, on.Commit, flip.Path)
-		if err != nil || now.Hash != "" && now.Hash != flip.Document {
-			return flip.Path + " has changed since; implement-revise takes that in", true, err
-		}
-	}
-	unjudged, err := branch.Unjudged(ctx, on.Repo, flip.Ref)
+	unjudged, err := branch.Unjudged(ctx, on.Repo, git.Ref{Branch: flip.Branch, Commit: flip.Commit + "^"}, on.Branch)
 	return pick.If(unjudged, "it has commits that no gate has judged; implement-revise judges them", ""), true, err
 }
 
-// withdrawal says so if the status of a built document shows that it is no longer wanted.
-func withdrawal(ctx context.Context, on branch.Integration, flip branch.Flip) (string, error) {
+// overtaken says what has happened to a built document on the integration branch, and whether it is no longer wanted.
+func overtaken(ctx context.Context, on branch.Integration, flip branch.Flip) (why string, withdrawn bool, err error) {
 	if !flip.OfDesign() {
-		return "", nil
+		return "", false, nil
 	}
 	copies, err := on.Repo.Objects(ctx, string(flip.Document), string(on.Commit)+":"+flip.Path)
-	if err != nil {
-		return "", err
+	if err != nil || copies[1].Hash == "" || copies[1].Hash == flip.Document {
+		return "", false, err
 	}
 	built, _ := doc.Peek(flip.Path, copies[0].Data) // it was read when it was built
-	if now, unreadable := doc.Peek(flip.Path, copies[1].Data); unreadable == nil && now.Status.Withdraws(built.Status) {
-		return fmt.Sprintf("%s is now %s on %s", flip.Path, now.Status, on.Name()), nil
+	switch now, unreadable := doc.Peek(flip.Path, copies[1].Data); {
+	case now.Status == doc.Implemented && built.Status != doc.Implemented: // by the build that this one revises
+		return "", false, nil
+	case unreadable == nil && now.Status.Withdraws(built.Status):
+		return fmt.Sprintf("%s is now %s on %s", flip.Path, now.Status, on.Name()), true, nil
 	}
-	return "", nil
+	return flip.Path + " has changed since; implement-revise takes that in", false, nil
 }

@@ -114,6 +114,7 @@ func (e *Entry) leave(stage job.Stage) {
 func (e *Entry) log(pass string, source job.Stage, findings []job.Finding) {
 	for _, f := range findings {
 		f.Source = source
+		e.Settled = slices.DeleteFunc(e.Settled, f.SameAs)
 		same := func(l Logged) bool { return l.Pass == pass && l.SameAs(f) }
 		if !slices.ContainsFunc(e.Findings, same) {
 			e.Findings = append(e.Findings, Logged{Finding: f, Pass: pass})

@@ -88,7 +88,8 @@ func (r *Report) lookAtBranches(ctx context.Context) {
 	for _, e := range r.mergeable() {
 		tip, err := e.Repo.Tip(ctx, e.Branch)
 		r.gone[e.Branch] = err == nil && tip == "" && e.PullRequest == ""
-		if unjudged, _ := branch.Unjudged(ctx, e.Repo, git.Ref{Branch: e.Branch, Commit: e.Flip}); unjudged && !r.unjudged[e.Branch] {
+		unjudged, _ := branch.Unjudged(ctx, e.Repo, git.Ref{Branch: e.Branch, Commit: e.Flip}, e.Integration.Branch)
+		if unjudged && !r.unjudged[e.Branch] {
 			r.unjudged[e.Branch] = true
 			revise := r.runs[e].Command("implement-revise BRANCH=" + text.Quote(e.Branch))
 			r.Warnings = append(r.Warnings, e.Branch+" has commits that no gate has judged. Before you merge it, run: "+revise)
