@@ -40,7 +40,8 @@ func (f *file) noteSpaces(first, last int) {
 			continue
 		}
 		besideMarkup := f.is(i, "< {") || f.is(i-1, "> }")
-		f.shownSpaces[i] = f.spaced(i) && !(besideMarkup && f.startsLine(i))
+		trimmed := besideMarkup && f.startsLine(i)
+		f.shownSpaces[i] = f.spaced(i) && !trimmed
 		inTag = f.at(i) == "<"
 	}
 }

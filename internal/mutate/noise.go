@@ -50,7 +50,8 @@ func (f *file) callsOutsideLogs(s *statement) bool {
 // swallowsErrors reports whether a row opens a new handler that does nothing, and so has no line to plant a fault in.
 func (p *planner) swallowsErrors(h hunk, r row) bool {
 	f := p.new
-	if slices.Contains(joined(h.removed), "catch") || p.removed[r.unindented()] > 0 || p.inMovedFunction(f.owner[r.first]) {
+	catches := func(r row) bool { return slices.Contains(r.words, "catch") }
+	if !catches(r) || slices.ContainsFunc(h.removed, catches) || p.removed[r.unindented()] > 0 || p.inMovedFunction(f.owner[r.first]) {
 		return false
 	}
 	for i := r.first; i <= r.last; i++ {

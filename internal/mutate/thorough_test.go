@@ -24,7 +24,8 @@ func TestBehaviourIsNotTakenForLoggingOrDeclarations(t *testing.T) {
 			"a.py", "if a > 9:\n    log.info(a)\nelse:\n    f()\n", "if a > 5:\n    log.info(a)\nelse:\n    f()\n",
 		},
 		"a call that is logged": {
-			"a.go", inGo("", "\tif err := g(1); err != nil {\n\t\tlog.Print(err)\n\t}"), inGo("", "\tif err := g(2); err != nil {\n\t\tlog.Print(err)\n\t}"),
+			"a.go", inGo("", "\tif err := g(1); err != nil {\n\t\tlog.Print(err)\n\t}"),
+			inGo("", "\tif err := g(2); err != nil {\n\t\tlog.Print(err)\n\t}"),
 		},
 		"code after a log":   {"a.js", "console.error('a'); exit(0);\n", "console.error('a'); exit(2);\n"},
 		"a removed init":     {"a.go", "package p\n\nfunc init() {\n\tg()\n}\n\nvar a int\n", "package p\n\nvar a int\n"},
@@ -62,18 +63,21 @@ func TestAGuardThatGoesWithItsImportCannotBePutBack(t *testing.T) {
 
 func TestWhatNeedsNoFault(t *testing.T) {
 	for name, c := range map[string]Change{
-		"a guarded log":      {"a.py", "f()\n", "f()\nif len(a) > 1:\n    log.info(a)\nelse:\n    log.debug(g(a))\n"},
-		"a log for a log":    {"a.js", "console.warn('a');\n", "logger.warn('b');\n"},
-		"a typed variable":   {"a.ts", "const a = f(1);\n", "const a: string[] = f(1);\n"},
-		"a typed attribute":  {"a.py", "def f(s):\n    s.a: list = g()\n", "def f(s):\n    s.a: list[int] = g()\n"},
-		"typed parameters":   {"a.py", "def f(a, b=None):\n    g()\n", "def f(a: int, b: 'B' = None) -> None:\n    g()\n"},
-		"a type in Go":       {"a.go", "package p\nfunc f(a int) {\n\tg()\n}\n", "package p\nfunc f(a int64) {\n\tg()\n}\n"},
-		"a base of object":   {"a.py", "class A(object):\n    pass\n", "class A:\n    pass\n"},
-		"a generic base":     {"a.py", "class A(List[B]):\n    pass\n", "class A(list[B]):\n    pass\n"},
-		"a union in order":   {"a.py", "def f(a: None | int):\n    g()\n", "def f(a: int | None):\n    g()\n"},
-		"a new export":       {"a.js", "function f() {\n  g();\n}\n", "export function f() {\n  g();\n}\n"},
-		"fields of a struct": {"a.go", "package p\ntype U struct {\n\tA bool\n\tB int\n}\n", "package p\ntype U struct {\n\tB int\n\tA bool\n}\n"},
-		"an enum that moves": {"a.rs", "enum L {\n    A,\n}\nstruct B;\nstruct C;\nstruct D;\nstruct E;\n", "struct B;\nstruct C;\nstruct D;\nstruct E;\nenum L {\n    A,\n}\n"},
+		"a guarded log":     {"a.py", "f()\n", "f()\nif len(a) > 1:\n    log.info(a)\nelse:\n    log.debug(g(a))\n"},
+		"a log for a log":   {"a.js", "console.warn('a');\n", "logger.warn('b');\n"},
+		"a typed variable":  {"a.ts", "const a = f(1);\n", "const a: string[] = f(1);\n"},
+		"a typed attribute": {"a.py", "def f(s):\n    s.a: list = g()\n", "def f(s):\n    s.a: list[int] = g()\n"},
+		"typed parameters":  {"a.py", "def f(a, b=None):\n    g()\n", "def f(a: int, b: 'B' = None) -> None:\n    g()\n"},
+		"a type in Go":      {"a.go", "package p\nfunc f(a int) {\n\tg()\n}\n", "package p\nfunc f(a int64) {\n\tg()\n}\n"},
+		"a base of object":  {"a.py", "class A(object):\n    pass\n", "class A:\n    pass\n"},
+		"a generic base":    {"a.py", "class A(List[B]):\n    pass\n", "class A(list[B]):\n    pass\n"},
+		"a union in order":  {"a.py", "def f(a: None | int):\n    g()\n", "def f(a: int | None):\n    g()\n"},
+		"a new export":      {"a.js", "function f() {\n  g();\n}\n", "export function f() {\n  g();\n}\n"},
+		"fields in Go":      {"a.go", "type U struct {\n\tA bool\n\tB int\n}\n", "type U struct {\n\tB int\n\tA bool\n}\n"},
+		"an enum that moves": {
+			"a.rs", "enum L {\n    A,\n}\nstruct B;\nstruct C;\nstruct D;\nstruct E;\n",
+			"struct B;\nstruct C;\nstruct D;\nstruct E;\nenum L {\n    A,\n}\n",
+		},
 	} {
 		if plan := Faults([]Change{c}, Thorough); len(plan.Bare)+len(plan.Sites) > 0 {
 			t.Errorf("%s: got %v", name, plan)
