@@ -51,7 +51,7 @@ func (p *prover) greensAreGreen(ctx context.Context) error {
 		own := seen.scope
 		own.shared = len(own.files) == 0 // other tests that its data or helpers serve are run on the head
 		ran := func(result checkout.Result) bool { _, unpassed := p.turnedIn(seen, result); return len(unpassed) == 0 }
-		later, err := p.onLaterSource(ctx, c, c.red.Commit, own, "the tests as committed in "+name+" pass on the later code", ran)
+		later, err := p.onLaterSource(ctx, c, c.red.Commit, own, "the tests as committed in "+name+" pass on the code that followed", ran)
 		if err == nil && !later.Holds {
 			var red state
 			if red, err = p.carry(ctx, c.red.Commit, p.job.Head); err == nil {

@@ -71,7 +71,7 @@ func (p *prover) summary() string {
 		p.note("no test was named, so this rests on exit statuses; `test-report` gives names to any runner")
 	}
 	if n := len(p.verdict.Exceptions); n > 0 {
-		summary += "; " + text.Count(n, "exception") + " to rule on"
+		summary += "; " + text.Count(n, "exception") + " for the reviewer"
 	}
 	return summary
 }
