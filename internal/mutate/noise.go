@@ -100,7 +100,8 @@ func (p *planner) isBeyondFaults(h hunk, r row) bool {
 
 func (f *file) isPunctuation(r row) bool {
 	return !slices.ContainsFunc(f.tokens[r.first:r.last+1], func(t token) bool {
-		return !oneOf(t.text, "( ) [ ] { } , ; : else try catch finally do fi done end then pass")
+		namesError := f.tuned() && f.at(t.parent) == "(" && f.at(t.parent-1) == "catch" && f.at(t.parent-2) == "}"
+		return !namesError && !oneOf(t.text, "( ) [ ] { } , ; : else try catch finally do fi done end then pass")
 	})
 }
 

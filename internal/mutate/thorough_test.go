@@ -72,6 +72,7 @@ func TestWhatNeedsNoFault(t *testing.T) {
 		"a base of object":  {"a.py", "class A(object):\n    pass\n", "class A:\n    pass\n"},
 		"a generic base":    {"a.py", "class A(List[B]):\n    pass\n", "class A(list[B]):\n    pass\n"},
 		"a union in order":  {"a.py", "def f(a: None | int):\n    g()\n", "def f(a: int | None):\n    g()\n"},
+		"an unused error":   {"a.js", "try {\n  f();\n} catch (e) {\n  g();\n}\n", "try {\n  f();\n} catch {\n  g();\n}\n"},
 		"a new export":      {"a.js", "function f() {\n  g();\n}\n", "export function f() {\n  g();\n}\n"},
 		"fields in Go":      {"a.go", "type U struct {\n\tA bool\n\tB int\n}\n", "type U struct {\n\tB int\n\tA bool\n}\n"},
 		"an enum that moves": {
